@@ -1,0 +1,34 @@
+"""Themes from co-word matrices: read a file, build its network, detect communities, show the evidence."""
+
+import importlib
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Each name loads on first use, so that `import cdwork` and `cdwork --help` are quick.
+_HOMES = {
+    "InputError": "messages",
+    "Corpus": "model",
+    "Network": "model",
+    "Partition": "model",
+    "read": "readers",
+    "network": "graph.build",
+    "lfr": "graph.lfr",
+    "available": "methods.detection",
+    "detect": "methods.detection",
+    "evaluate": "analysis.scores",
+    "save": "export",
+}
+__all__ = ["plot", *_HOMES]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "plot":
+        return importlib.import_module("cdwork.plot")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'cdwork' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"cdwork.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

@@ -1,0 +1,1 @@
+"""Partition -> tables: scores, comparison, evidence and themes."""

@@ -1,0 +1,1 @@
+"""Corpus -> Network: association measures, pruning, modularity and benchmark graphs."""

@@ -1,0 +1,157 @@
+"""Builds a Network: choose the words, weigh the pairs, prune."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from cdwork.graph.measures import MEASURES, Pairs
+from cdwork.graph.pruning import RULES
+from cdwork.messages import InputError, Text, listing, unknown
+from cdwork.model import Corpus, Network, Source, reordered, sort_order, with_values
+from cdwork.options import Count, NonNegative, check, checked
+
+DEFAULT_MEASURE, DEFAULT_RULE, DEFAULT_TOP = "excess", "neighbours", 150
+MOST_WORDS = 10_000  # a corpus of more could have 50 million pairs
+
+
+@checked
+def network(
+    data: Any,
+    *,
+    measure: str = "auto",
+    prune: str | None = "auto",
+    level: NonNegative | None = None,
+    top: Count | None = None,
+) -> Network:
+    """Build a weighted, pruned network from a corpus, or take a graph.
+
+    Parameters
+    ----------
+    data
+        A Corpus, a Network or a networkx graph. A graph is taken as it is, but for the options given.
+    measure
+        excess (the default), count, jaccard, ochiai, equivalence, association, covariance, pearson
+        or conditional.
+    prune, level
+        The rule and its setting: neighbours (the default; edges for each word, 10), threshold (lowest
+        weight), strongest (edges in all, 200), tree, disparity (α, 0.05), or None to keep every edge.
+    top
+        How many words to keep. By default all the words of a matrix, and 150 of keywords or text.
+    """
+    if measure not in ("auto", *MEASURES):
+        raise unknown("measure", measure, MEASURES)
+    prune = None if prune == "none" else prune
+    if prune not in ("auto", None, *RULES):
+        raise unknown("pruning rule", prune, [*RULES, "none"])
+    if not isinstance(data, Corpus):
+        data = as_network(data)
+        if top is not None:
+            raise InputError(f"The option top applies to words, and {data.source.name} is a graph.")
+        if measure == "auto" and prune in ("auto", None) and level is None:
+            return data
+        if measure in ("auto", "count"):
+            measure = "count"
+        elif data.corpus is not None:
+            data = data.corpus
+        prune = None if prune == "auto" and level is None else prune
+    elif top is not None or not data.chosen:
+        data = data.top(top or DEFAULT_TOP)
+    prune = DEFAULT_RULE if prune == "auto" else prune
+    if prune is not None and RULES[prune].kind is not None:
+        level = RULES[prune].default if level is None else check("level", level, RULES[prune].kind)
+    elif level is not None:
+        raise InputError(f"prune={prune!r} takes no level.")
+    return _build(data, measure, prune, level)
+
+
+def rebuild(net: Network, corpus: Corpus) -> Network:
+    """Put another corpus of the same words through the steps that built `net`."""
+    return _build(corpus if net.parent is None else rebuild(net.parent, corpus), **net.options)
+
+
+def as_network(graph: Any) -> Network:
+    """A Network as it is, or a networkx graph with its own node objects and its "weight" attribute."""
+    if isinstance(graph, Network):
+        return graph
+    if isinstance(graph, Corpus):
+        return network(graph)
+    if not hasattr(graph, "is_directed") or not hasattr(graph, "nodes"):
+        raise InputError(
+            f"Expected a corpus, a network or a networkx graph, not a {type(graph).__name__}. "
+            "Read a file or a table with cdwork.read first."
+        )
+    position = {node: i for i, node in enumerate(graph)}
+    edges = list(graph.edges(data="weight", default=1))
+    try:
+        weights = np.array([edge[2] for edge in edges], dtype=float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"An edge's weight is not a number: {error}.") from None
+    ends = np.array([position[node] for edge in edges for node in edge[:2]])
+    source = Source(str(graph.name or "graph"), Text("a networkx graph", "networkx 图"))
+    return Network.from_edges(position, ends, weights, directed=graph.is_directed(), source=source)
+
+
+def _build(data: Corpus | Network, measure: str, prune: str | None, level: float | None) -> Network:
+    # Sums are taken over sorted words, so that not even rounding depends on the input's order.
+    order = sort_order(data.words)
+    if isinstance(data, Corpus):
+        if len(data.words) > MOST_WORDS:
+            raise InputError(
+                f"{data.source.name} gives {len(data.words):,} words, and a network takes at most "
+                f"{MOST_WORDS:,}. Keep fewer with the option top."
+            )
+        corpus: Corpus | None = data
+        parent, directed = None, False
+        in_order = data if (order == np.arange(len(order))).all() else data.select(order)
+        pairs = Pairs(reordered(data.cooccurrence, order), in_order, measure)
+    else:
+        corpus, parent, directed = data.corpus, data, data.directed and measure == "count"
+        pairs = Pairs(reordered(data.weights if directed else data.undirected, order), None, measure)
+
+    weights, notes = pairs.counts, []
+    used = MEASURES[DEFAULT_MEASURE if measure == "auto" else measure]
+    if weights.nnz:
+        weights = with_values(weights, used.weigh(pairs))
+        if not weights.nnz and measure == "auto":
+            weights = pairs.counts
+            notes.append(COUNTS_USED)
+    directed |= used.directed
+    if prune is not None and weights.nnz:
+        weights = with_values(weights, weights.data * RULES[prune].keep(weights, directed, level))
+
+    weights = reordered(weights, np.argsort(order))
+    linked = np.diff(weights.indptr) + np.bincount(weights.indices, minlength=len(order))
+    if alone := [data.words[position] for position in order if not linked[position]]:
+        notes.append(
+            Text(
+                f"Words with no edge, which stay alone: {listing(alone)}.",
+                f"没有连边、单独保留的词：{listing(alone, separator='、')}。",
+            )
+        )
+    options = {"measure": measure, "prune": prune, "level": level}
+    return Network(data.words, weights, directed, corpus, options, parent, tuple(notes), data.source)
+
+
+COUNTS_USED = Text(
+    "No pair of words occurs together more often than expected, so the weights are plain counts.",
+    "没有任何词对的共现超出期望值，因此边的权重改用共现次数。",
+)
+
+
+def measure_used(net: Network) -> str:
+    """The name of the measure behind a network's weights."""
+    measure = net.options.get("measure", "count")
+    if net.parent is not None and measure == "count":
+        return measure_used(net.parent)
+    return ("count" if COUNTS_USED in net.notes else DEFAULT_MEASURE) if measure == "auto" else measure
+
+
+def unpruned(net: Network) -> Network:
+    """The counts, or the given graph, that a network started from."""
+    if net.parent is not None:
+        return unpruned(net.parent)
+    if net.corpus is None:
+        return net
+    options = {"measure": "count", "prune": None, "level": None}
+    return replace(net, weights=net.corpus.cooccurrence, directed=False, options=options, notes=())

@@ -1,0 +1,90 @@
+"""Pruning rules: each says which entries of a weight matrix stay. Edges tied at a cut-off all stay."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from cdwork.messages import InputError, Text
+from cdwork.model import entry_rows
+from cdwork.options import Count, NonNegative, Share
+
+ROUNDING = 1 - 1e-9  # weights that differ only by rounding are tied
+
+
+@dataclass(frozen=True)
+class Rule:
+    keep: Callable[[sparse.csr_array, bool, Any], np.ndarray]
+    kind: Any  # what its level must be
+    default: float | None
+    title: Text  # with {} for the level
+
+
+def neighbours(weights: sparse.csr_array, directed: bool, k: int) -> np.ndarray:
+    def cutoffs(matrix: sparse.csr_array) -> np.ndarray:
+        rows = (matrix.data[start:end] for start, end in pairwise(matrix.indptr))
+        return np.array([np.partition(row, -k)[-k] if len(row) > k else 0 for row in rows])
+
+    outgoing = cutoffs(weights)
+    incoming = cutoffs(weights.T.tocsr()) if directed else outgoing
+    return weights.data >= ROUNDING * np.minimum(outgoing[entry_rows(weights)], incoming[weights.indices])
+
+
+def threshold(weights: sparse.csr_array, directed: bool, least: float | None) -> np.ndarray:
+    usable = f"The weights run from {weights.data.min():.6g} to {weights.data.max():.6g}."
+    if least is None:
+        raise InputError(f"prune='threshold' needs a level: the lowest weight to keep. {usable}")
+    kept = weights.data >= ROUNDING * least
+    if not kept.any():
+        raise InputError(f"The threshold level={least:g} would remove every edge. {usable}")
+    return kept
+
+
+def strongest(weights: sparse.csr_array, directed: bool, n: int) -> np.ndarray:
+    entries = min(n if directed else 2 * n, weights.nnz)
+    return weights.data >= ROUNDING * np.partition(weights.data, -entries)[-entries]
+
+
+def tree(weights: sparse.csr_array, directed: bool, _: None) -> np.ndarray:
+    from scipy.sparse.csgraph import minimum_spanning_tree
+
+    ranks = sparse.triu(weights + weights.T, format="csr")
+    # A tree cannot keep every tie. The words are sorted here, so ties go by spelling.
+    ranks.data = 1.0 + np.argsort(np.argsort(-ranks.data, kind="stable"))
+    spanning = sparse.csr_array(minimum_spanning_tree(ranks))
+    return (spanning + spanning.T)[entry_rows(weights), weights.indices] > 0
+
+
+def disparity(weights: sparse.csr_array, directed: bool, alpha: float) -> np.ndarray:
+    """Serrano, Boguñá and Vespignani (2009): keep edges with an unlikely share of either end's weight."""
+
+    def chance(ends: np.ndarray) -> np.ndarray:
+        share = weights.data / np.bincount(ends, weights.data)[ends]
+        return np.maximum(1 - share, 0) ** (np.bincount(ends)[ends] - 1)
+
+    least = np.minimum(chance(entry_rows(weights)), chance(weights.indices))
+    if least.min() >= alpha:
+        raise InputError(
+            f"The disparity filter at level={alpha:g} would remove every edge. "
+            + (f"Use a level above {least.min():.3g}." if least.min() < 1 else "Use another pruning rule.")
+        )
+    return least < alpha
+
+
+RULES = {
+    "neighbours": Rule(neighbours, Count, 10, Text("each word's {} strongest edges", "每个词最强的 {} 条边")),
+    "threshold": Rule(
+        threshold, NonNegative, None, Text("the edges of weight {} or more", "权重不低于 {} 的边")
+    ),
+    "strongest": Rule(strongest, Count, 200, Text("the {} strongest edges", "最强的 {} 条边")),
+    "tree": Rule(tree, None, None, Text("the maximum spanning tree", "最大生成树")),
+    "disparity": Rule(
+        disparity,
+        Share,
+        0.05,
+        Text("the edges that pass the disparity filter at α = {}", "通过差异过滤（α = {}）的边"),
+    ),
+}

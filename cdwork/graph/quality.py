@@ -1,0 +1,34 @@
+"""How well a partition fits its graph. Weights are symmetric; labels are whole numbers from 0."""
+
+import numpy as np
+from scipy import sparse
+
+
+def tally(weights: sparse.csr_array, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each community, the weight of the edge ends that stay inside it and of all its edge ends."""
+    labels = labels.astype(np.int32)
+    same = np.repeat(labels, np.diff(weights.indptr)) == labels.take(weights.indices)
+    inside = sparse.csr_array((weights.data * same, weights.indices, weights.indptr), shape=weights.shape)
+    ones = np.ones(len(labels))
+    return np.bincount(labels, inside @ ones), np.bincount(labels, weights @ ones)
+
+
+def modularity(weights: sparse.csr_array, labels: np.ndarray) -> float:
+    """Newman's weighted modularity Q, and 0 for a graph with no edges."""
+    inside, volume = tally(weights, labels)
+    total = volume.sum()
+    return float(inside.sum() / total - ((volume / total) ** 2).sum()) if total else 0.0
+
+
+def coverage(weights: sparse.csr_array, labels: np.ndarray) -> float:
+    """The share of the weight that lies inside communities."""
+    inside, volume = tally(weights, labels)
+    return float(inside.sum() / volume.sum()) if volume.any() else 0.0
+
+
+def conductance(weights: sparse.csr_array, labels: np.ndarray) -> float:
+    """The weight leaving a community over the volume of the smaller side, averaged over communities."""
+    inside, volume = tally(weights, labels)
+    smaller = np.minimum(volume, volume.sum() - volume)
+    cut = smaller > 1e-12 * volume.sum()
+    return float(np.mean(np.maximum(volume - inside, 0)[cut] / smaller[cut])) if cut.any() else 0.0

@@ -1,0 +1,31 @@
+"""Compiles array-only kernels once per install, and shares their work among threads."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numba
+
+T = TypeVar("T")
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile on first use and cache on disk. A kernel releases the GIL, so threads run it side by side."""
+    try:
+        return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+    except RuntimeError:  # no cache folder is writable
+        return numba.njit(nogil=True, error_model="numpy")(function)
+
+
+def threads() -> int:
+    """How many threads to use. NUMBA_NUM_THREADS overrides the number of cores."""
+    return numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+
+
+def in_threads(work: Callable[[Any], T], jobs: Iterable[Any]) -> list[T]:
+    """The results of `work` on each job, in order. Ctrl-C drops the jobs that have not started."""
+    pool = ThreadPoolExecutor(threads())
+    try:
+        return list(pool.map(work, jobs))
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,96 @@
+"""Runs a registered method and turns its answer into a Partition."""
+
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+
+from cdwork.graph.build import as_network
+from cdwork.graph.quality import modularity
+from cdwork.messages import unknown
+from cdwork.methods.registry import METHODS, Graph
+from cdwork.model import Network, Partition
+from cdwork.options import Whole, checked, declared, settle
+
+DEFAULT_METHOD = "leiden"
+_graphs: WeakKeyDictionary[Network, dict[bool, Graph]] = WeakKeyDictionary()
+
+
+@checked
+def detect(
+    net: Any, method: str = DEFAULT_METHOD, *, seed: Whole = 0, weighted: bool = True, **options: Any
+) -> Partition:
+    """Find the communities of a Network or a networkx graph.
+
+    `available()` lists the methods and their options. With ``weighted=False`` every edge counts as 1,
+    in the method and in the modularity.
+
+    >>> import networkx as nx
+    >>> detect(nx.barbell_graph(3, 0)).labels.tolist()
+    [1, 1, 1, 2, 2, 2]
+    """
+    if not isinstance(method, str) or method not in METHODS:
+        raise unknown("method", method, METHODS)
+    net = as_network(net)
+    options = settle(METHODS[method].run, options)
+    graph = prepared(net, weighted)
+    found = METHODS[method].run(graph, seed, **options)
+
+    numbers = numbers_by_size(found.labels)
+    membership = np.empty(graph.n, dtype=np.int64)
+    membership[graph.order] = numbers[found.labels]
+    used = np.argsort(numbers)[np.sort(numbers) > 0]
+    names = None if found.names is None else tuple(found.names[label] for label in used)
+    details = {}
+    for name, detail in found.details.items():
+        if isinstance(detail, pd.DataFrame) and detail.columns.name == "community":
+            detail = detail[used].set_axis(pd.Index(names or numbers[used], name="community"), axis=1)
+        if isinstance(detail, pd.DataFrame | pd.Series) and detail.index.name == "word":
+            detail = detail.iloc[np.argsort(graph.order)]
+        details[name] = detail
+    quality = modularity(graph.adjacency, each_assigned(numbers[found.labels]))
+    options = {"weighted": weighted, **options}
+    return Partition(net, membership, quality, method, options, seed, names, details, tuple(found.notes))
+
+
+def available() -> pd.DataFrame:
+    """The methods, each with its idea and its options. All of them also take `seed` and `weighted`."""
+    rows = {
+        name: {
+            "title": str(entry.title),
+            "idea": str(entry.idea),
+            "options": ", ".join(
+                option if p.default is p.empty else f"{option}={p.default!r}"
+                for option, p in declared(entry.run).items()
+            ),
+            "reference": entry.reference,
+        }
+        for name, entry in METHODS.items()
+    }
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("method")
+
+
+def prepared(net: Network, weighted: bool = True) -> Graph:
+    """The sorted form of a network, made once however many methods run on it."""
+    forms = _graphs.setdefault(net, {})
+    if weighted not in forms:
+        forms[weighted] = Graph(net, weighted)
+    return forms[weighted]
+
+
+def numbers_by_size(labels: np.ndarray) -> np.ndarray:
+    """A lookup from label to community number: 1 for the largest, with ties by first node, 0 for -1."""
+    nodes = np.flatnonzero(labels >= 0)
+    sizes = np.bincount(labels[nodes])
+    first = np.full(len(sizes), len(labels))
+    np.minimum.at(first, labels[nodes], nodes)
+    used = np.flatnonzero(sizes)
+    numbers = np.zeros(len(sizes) + 1, dtype=np.int64)
+    numbers[used[np.lexsort((first[used], -sizes[used]))]] = np.arange(1, len(used) + 1)
+    return numbers
+
+
+def each_assigned(membership: np.ndarray) -> np.ndarray:
+    """The membership with each unassigned word in a community of its own."""
+    return np.where(membership > 0, membership, membership.max() + np.cumsum(membership == 0))

@@ -1,0 +1,118 @@
+"""Leiden, Louvain, greedy modularity, Walktrap and Infomap, through igraph."""
+
+import random
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from cdwork.messages import InputError, Text
+from cdwork.methods.registry import Found, Graph, method
+from cdwork.options import Count, Positive
+
+_lock = threading.RLock()
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Give igraph its own seeded generator, leaving the caller's `random` untouched."""
+    import igraph
+
+    with _lock:
+        igraph.set_random_number_generator(random.Random(seed))
+        try:
+            yield
+        finally:
+            igraph.set_random_number_generator(random)
+
+
+@method(
+    Text("Leiden", "Leiden 算法"),
+    Text(
+        "Moves words between communities to raise modularity, and keeps every community connected.",
+        "在社区之间移动词以提高模块度，并保证每个社区内部连通。",
+    ),
+    "Traag, V. A., Waltman, L., & van Eck, N. J. (2019). From Louvain to Leiden: guaranteeing "
+    "well-connected communities. Scientific Reports, 9, 5233.",
+)
+def leiden(graph: Graph, seed: int, *, resolution: Positive = 1.0, iterations: Count = 2) -> Found:
+    """A higher `resolution` gives more and smaller communities."""
+    with seeded(seed):
+        # Always a fixed number of iterations: igraph's "until stable" can loop for ever.
+        found = graph.igraph.community_leiden(
+            "modularity", "weight", resolution=resolution, n_iterations=iterations
+        )
+    return Found(np.array(found.membership))
+
+
+@method(
+    Text("Louvain", "Louvain 算法"),
+    Text(
+        "Moves words between communities to raise modularity, then merges each community and repeats.",
+        "在社区之间移动词以提高模块度，再把每个社区合并为一个点并重复。",
+    ),
+    "Blondel, V. D., Guillaume, J.-L., Lambiotte, R., & Lefebvre, E. (2008). Fast unfolding of "
+    "communities in large networks. Journal of Statistical Mechanics, P10008.",
+)
+def louvain(graph: Graph, seed: int, *, resolution: Positive = 1.0) -> Found:
+    with seeded(seed):
+        return Found(np.array(graph.igraph.community_multilevel("weight", resolution=resolution).membership))
+
+
+@method(
+    Text("Greedy modularity", "贪心模块度算法"),
+    Text(
+        "Starts from single words and always merges the two communities that raise modularity most.",
+        "从单个词出发，每次合并最能提高模块度的两个社区。",
+    ),
+    "Clauset, A., Newman, M. E. J., & Moore, C. (2004). Finding community structure in very large "
+    "networks. Physical Review E, 70, 066111.",
+)
+def greedy(graph: Graph, seed: int, *, k: Count | None = None) -> Found:
+    """`k` asks for that many communities instead of the best modularity."""
+    return _cut(graph, graph.igraph.community_fastgreedy("weight"), k)
+
+
+@method(
+    Text("Walktrap", "Walktrap 随机游走算法"),
+    Text(
+        "Merges words from which short random walks reach the same places.",
+        "从两个词出发的短程随机游走若到达相近的位置，就把它们合并。",
+    ),
+    "Pons, P., & Latapy, M. (2006). Computing communities in large networks using random walks. "
+    "Journal of Graph Algorithms and Applications, 10(2), 191–218.",
+)
+def walktrap(graph: Graph, seed: int, *, steps: Count = 4, k: Count | None = None) -> Found:
+    """`steps` is the length of the walks; `k` asks for that many communities."""
+    return _cut(graph, graph.igraph.community_walktrap("weight", steps=steps), k)
+
+
+@method(
+    Text("Infomap", "Infomap 算法"),
+    Text(
+        "Finds the communities that give the shortest description of a long random walk.",
+        "寻找能使长程随机游走的编码最短的社区划分。",
+    ),
+    "Rosvall, M., & Bergstrom, C. T. (2008). Maps of random walks on complex networks reveal community "
+    "structure. PNAS, 105(4), 1118–1123.",
+)
+def infomap(graph: Graph, seed: int, *, trials: Count = 10) -> Found:
+    """The best of `trials` attempts."""
+    with seeded(seed):
+        return Found(np.array(graph.igraph.community_infomap("weight", trials=trials).membership))
+
+
+def check_k(k: int, fewest: int, most: int) -> None:
+    if not fewest <= k <= most:
+        raise InputError(
+            f"k={k} is out of reach: the network has {most:,} words in {fewest:,} separate components, "
+            f"so k can run from {fewest} to {most}."
+        )
+
+
+def _cut(graph: Graph, dendrogram: Any, k: int | None) -> Found:
+    if k is not None:
+        check_k(k, graph.n - len(dendrogram.merges), graph.n)
+    return Found(np.array(dendrogram.as_clustering(k).membership))

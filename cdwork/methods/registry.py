@@ -1,0 +1,109 @@
+"""What a method is given, what it returns, and the list of methods."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from cdwork.messages import InputError, Text
+from cdwork.model import Corpus, Network, entry_rows, frozen, reordered, with_values
+from cdwork.options import declared
+
+
+class TooLarge(InputError):
+    """A method would take too long on this network. Comparisons and reports skip it and say so."""
+
+
+class Graph:
+    """A network as methods see it: the words are sorted, so no result depends on the input's order.
+
+    Node i here is word `order[i]` of the network. Every array is read-only.
+    """
+
+    def __init__(self, net: Network, weighted: bool) -> None:
+        self.n, self.order, self.directed = len(net.words), net.order, net.directed
+        self.words: pd.Index = net.index[net.order]
+        self._corpus = net.corpus
+        arcs = reordered(net.weights, net.order)
+        self.arcs: sparse.csr_array = frozen(arcs if weighted else with_values(arcs, np.ones(arcs.nnz)))
+        self._weighted = weighted
+
+    @cached_property
+    def adjacency(self) -> sparse.csr_array:
+        """Symmetric weights: the two directions of an arc are added up."""
+        if not self.directed:
+            return self.arcs
+        both = self.arcs + self.arcs.T
+        return frozen(both if self._weighted else with_values(both, np.ones(both.nnz)))
+
+    @cached_property
+    def edges(self) -> tuple[np.ndarray, np.ndarray]:
+        """The m x 2 ends of the undirected edges, sorted, and their m weights."""
+        rows, columns = entry_rows(self.adjacency), self.adjacency.indices
+        upper = rows < columns
+        return frozen(np.column_stack((rows[upper], columns[upper]))), frozen(self.adjacency.data[upper])
+
+    @cached_property
+    def igraph(self) -> Any:
+        """The undirected igraph graph, with a "weight" on each edge."""
+        import igraph
+
+        ends, weights = self.edges
+        pairs = list(zip(*ends.T.tolist(), strict=True))
+        return igraph.Graph(self.n, pairs, edge_attrs={"weight": weights.tolist()})
+
+    @cached_property
+    def corpus(self) -> Corpus | None:
+        return None if self._corpus is None else self._corpus.select(self.order)
+
+
+@dataclass
+class Found:
+    """A method's answer.
+
+    Attributes
+    ----------
+    labels
+        Any whole number from 0 for each node, or -1 for none. `detect` renumbers them by size.
+    details
+        What else the result should expose. A table indexed by `graph.words` is put in the network's
+        order; if its `columns.name` is "community", its columns are labels and are renumbered too.
+    names
+        The user's name for each label.
+    """
+
+    labels: np.ndarray
+    details: dict[str, Any] = field(default_factory=dict)
+    notes: Sequence[Text] = ()
+    names: Sequence[Hashable] | None = None
+
+
+@dataclass(frozen=True)
+class Method:
+    run: Callable[..., Found]
+    title: Text
+    idea: Text
+    reference: str
+
+    @property
+    def needs(self) -> list[str]:
+        """The options that have no default."""
+        return [name for name, p in declared(self.run).items() if p.default is p.empty]
+
+
+METHODS: dict[str, Method] = {}
+Run = TypeVar("Run", bound=Callable[..., Found])
+
+
+def method(title: Text, idea: Text, reference: str) -> Callable[[Run], Run]:
+    """Register `function(graph, seed, *, options...)` under its own name."""
+
+    def register(run: Run) -> Run:
+        METHODS[run.__name__] = Method(run, title, idea, reference)
+        return run
+
+    return register

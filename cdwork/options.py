@@ -1,0 +1,94 @@
+"""Checks keyword options against their annotations, so every interface refuses them alike."""
+
+import inspect
+import math
+import numbers
+import types
+import typing
+from collections.abc import Callable, Mapping
+from functools import cache, wraps
+from typing import Annotated, Any, Literal, NamedTuple, ParamSpec, TypeVar
+
+from cdwork.messages import InputError, unknown
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+class Range(NamedTuple):
+    low: float
+    high: float
+    wording: str
+
+
+Count = Annotated[int, Range(1, 2**31 - 1, "a whole number of 1 or more")]
+Whole = Annotated[int, Range(0, 2**32 - 1, "a whole number from 0 to 4294967295")]
+Positive = Annotated[float, Range(math.ulp(0), math.inf, "a number above 0")]
+NonNegative = Annotated[float, Range(0, math.inf, "a number of 0 or more")]
+Share = Annotated[float, Range(0, 1, "a number from 0 to 1")]
+
+
+def check(name: str, value: Any, kind: Any) -> Any:
+    """The value as a plain `kind`. Kinds other than switches, numbers and choices pass unchecked."""
+    origin, parts = typing.get_origin(kind), typing.get_args(kind)
+    if origin in (typing.Union, types.UnionType):
+        kinds = [part for part in parts if part is not types.NoneType]
+        if len(kinds) > 1 or (value is None and len(kinds) < len(parts)):
+            return value
+        return check(name, value, kinds[0])
+    if origin is Literal and not (isinstance(value, str) and value in parts):
+        raise unknown(name, value, parts)
+    if kind is bool:
+        # papermill's `-p flag false` arrives as text.
+        if str(value).lower() not in ("true", "false", "1", "0"):
+            raise InputError(f"{name} must be true or false, not {value!r}.")
+        return str(value).lower() in ("true", "1")
+    if origin is Annotated:
+        number, (low, high, wording) = parts
+        usable = isinstance(value, numbers.Real) and not isinstance(value, bool) and math.isfinite(value)
+        if not (usable and low <= value <= high and number(value) == value):
+            raise InputError(f"{name} must be {wording}, not {value!r}.")
+        return number(value)
+    return value
+
+
+@cache
+def declared(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
+    """A function's keyword-only parameters."""
+    parameters = inspect.signature(function).parameters
+    return {name: p for name, p in parameters.items() if p.kind is p.KEYWORD_ONLY}
+
+
+def settle(function: Callable[..., Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """Every keyword-only option of a function: the given ones checked, the rest at their defaults."""
+    parameters = declared(function)
+    for name in given:
+        if name not in parameters:
+            raise unknown(f"{function.__name__} option", name, parameters)
+    settled = {}
+    for name, parameter in parameters.items():
+        if name in given:
+            settled[name] = check(name, given[name], parameter.annotation)
+        elif parameter.default is parameter.empty:
+            raise InputError(f"{function.__name__} needs the option {name!r}.")
+        else:
+            settled[name] = parameter.default
+    return settled
+
+
+def checked(function: Callable[P, R]) -> Callable[P, R]:
+    """Make a public function check its keyword-only options."""
+    parameters = inspect.signature(function).parameters.values()
+    open_ended = any(p.kind is p.VAR_KEYWORD for p in parameters)
+    positional = {p.name for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD}
+
+    @wraps(function)
+    def call(*args: P.args, **given: P.kwargs) -> R:
+        own = {
+            name: value
+            for name, value in given.items()
+            if name in declared(function) or not (open_ended or name in positional)
+        }
+        return function(*args, **{**given, **settle(function, own)})
+
+    return call
