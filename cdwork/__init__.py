@@ -17,6 +17,9 @@ _HOMES = {
     "available": "methods.detection",
     "detect": "methods.detection",
     "evaluate": "analysis.scores",
+    "stability": "analysis.stability",
+    "significance": "analysis.significance",
+    "sweep": "analysis.sweep",
     "save": "export",
 }
 __all__ = ["plot", *_HOMES]

@@ -65,8 +65,10 @@ def network(
     return _build(data, measure, prune, level)
 
 
-def rebuild(net: Network, corpus: Corpus) -> Network:
-    """Put another corpus of the same words through the steps that built `net`."""
+def rebuild(net: Network, corpus: Corpus | Network) -> Network:
+    """Put another corpus (or graph) of the same words through the steps that built `net`."""
+    if not net.options:
+        return as_network(corpus)
     return _build(corpus if net.parent is None else rebuild(net.parent, corpus), **net.options)
 
 
