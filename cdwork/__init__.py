@@ -16,6 +16,7 @@ _HOMES = {
     "lfr": "graph.lfr",
     "available": "methods.detection",
     "detect": "methods.detection",
+    "cut": "methods.detection",
     "evaluate": "analysis.scores",
     "stability": "analysis.stability",
     "significance": "analysis.significance",

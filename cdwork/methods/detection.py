@@ -8,10 +8,10 @@ import pandas as pd
 
 from cdwork.graph.build import as_network
 from cdwork.graph.quality import modularity
-from cdwork.messages import unknown
-from cdwork.methods.registry import METHODS, Graph
+from cdwork.messages import InputError, unknown
+from cdwork.methods.registry import METHODS, Found, Graph
 from cdwork.model import Network, Partition
-from cdwork.options import Whole, checked, declared, settle
+from cdwork.options import Count, Whole, checked, declared, settle
 
 DEFAULT_METHOD = "leiden"
 _graphs: WeakKeyDictionary[Network, dict[bool, Graph]] = WeakKeyDictionary()
@@ -36,7 +36,20 @@ def detect(
     options = settle(METHODS[method].run, options)
     graph = prepared(net, weighted)
     found = METHODS[method].run(graph, seed, **options)
+    return _partition(net, found, method, {"weighted": weighted, **options}, seed)
 
+
+@checked
+def cut(part: Partition, *, k: Count | None = None) -> Partition:
+    """Another level of a result's hierarchy, without running the method again; by default the best."""
+    if "hierarchy" not in part.details:
+        raise InputError(f"{part.method} gives no hierarchy to cut. Girvan-Newman does.")
+    found = Found(part.hierarchy.labels(k or part.hierarchy.best), {"hierarchy": part.hierarchy})
+    return _partition(part.network, found, part.method, {**part.options, "k": k}, part.seed)
+
+
+def _partition(net: Network, found: Found, method: str, options: dict[str, Any], seed: int) -> Partition:
+    graph = prepared(net, options["weighted"])
     numbers = numbers_by_size(found.labels)
     membership = np.empty(graph.n, dtype=np.int64)
     membership[graph.order] = numbers[found.labels]
@@ -50,7 +63,6 @@ def detect(
             detail = detail.iloc[np.argsort(graph.order)]
         details[name] = detail
     quality = modularity(graph.adjacency, each_assigned(numbers[found.labels]))
-    options = {"weighted": weighted, **options}
     return Partition(net, membership, quality, method, options, seed, names, details, tuple(found.notes))
 
 

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from cdwork.messages import InputError, Text
+from cdwork.messages import Text
+from cdwork.methods.hierarchy import Hierarchy
 from cdwork.methods.registry import Found, Graph, method
 from cdwork.options import Count, Positive
 
@@ -104,15 +105,7 @@ def infomap(graph: Graph, seed: int, *, trials: Count = 10) -> Found:
         return Found(np.array(graph.igraph.community_infomap("weight", trials=trials).membership))
 
 
-def check_k(k: int, fewest: int, most: int) -> None:
-    if not fewest <= k <= most:
-        raise InputError(
-            f"k={k} is out of reach: the network has {most:,} words in {fewest:,} separate components, "
-            f"so k can run from {fewest} to {most}."
-        )
-
-
 def _cut(graph: Graph, dendrogram: Any, k: int | None) -> Found:
-    if k is not None:
-        check_k(k, graph.n - len(dendrogram.merges), graph.n)
-    return Found(np.array(dendrogram.as_clustering(k).membership))
+    merges = np.array(dendrogram.merges, dtype=int).reshape(-1, 2)
+    hierarchy = Hierarchy(graph.words, graph.adjacency, np.arange(graph.n), merges)
+    return Found(hierarchy.labels(k or dendrogram.optimal_count), {"hierarchy": hierarchy})

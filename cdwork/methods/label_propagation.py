@@ -1,0 +1,230 @@
+"""Label propagation: each word takes the label with the most weight among its neighbours."""
+
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from cdwork.jit import in_threads, kernel
+from cdwork.messages import InputError, Text
+from cdwork.methods.registry import Found, Graph, method
+from cdwork.model import entry_rows
+from cdwork.options import Count, NonNegative
+
+Update = Literal["asynchronous", "synchronous", "semi-synchronous"]
+TIED = 1 - 1e-12  # totals that differ only by rounding are tied
+CONSENSUS_ROUNDS = 10
+RAGHAVAN = (
+    "Raghavan, U. N., Albert, R., & Kumara, S. (2007). Near linear time algorithm to detect community "
+    "structures in large-scale networks. Physical Review E, 76, 036106."
+)
+
+
+@method(
+    Text("Label propagation", "标签传播算法"),
+    Text(
+        "Each word keeps taking the label that weighs most among its neighbours, until none changes.",
+        "每个词反复采用邻居中权重最大的标签，直到不再变化。",
+    ),
+    RAGHAVAN,
+)
+def lpa(
+    graph: Graph,
+    seed: int,
+    *,
+    update: Update = "asynchronous",
+    max_sweeps: Count = 100,
+    runs: Count = 1,
+    trace: bool = False,
+) -> Found:
+    """More than one of `runs` gives their consensus. `trace` keeps each sweep's labels."""
+    return _find(graph, graph.adjacency.data, seed, update, max_sweeps, runs, trace)
+
+
+@method(
+    Text("Directed label propagation", "有向标签传播算法"),
+    Text(
+        "Label propagation in which the arcs that leave a word count more than those that arrive.",
+        "在标签传播中，出边的投票权重高于入边。",
+    ),
+    RAGHAVAN,
+)
+def lpa_directed(
+    graph: Graph,
+    seed: int,
+    *,
+    alpha: NonNegative = 1.0,
+    beta: NonNegative = 0.5,
+    update: Update = "asynchronous",
+    max_sweeps: Count = 100,
+    runs: Count = 1,
+    trace: bool = False,
+) -> Found:
+    """Word j's vote at word i is alpha·w(i→j) + beta·w(j→i)."""
+    if alpha == beta == 0:
+        raise InputError("alpha and beta cannot both be 0: no word would have a vote.")
+    pattern = graph.adjacency
+    votes = alpha * graph.arcs + beta * graph.arcs.T
+    aligned = votes[entry_rows(pattern), pattern.indices] if pattern.nnz else pattern.data
+    return _find(graph, aligned, seed, update, max_sweeps, runs, trace)
+
+
+def _find(
+    graph: Graph, votes: np.ndarray, seed: int, update: Update, max_sweeps: int, runs: int, trace: bool
+) -> Found:
+    """`votes` has a value for each entry of the adjacency matrix."""
+    pattern, seeds = graph.adjacency, np.random.SeedSequence(seed)
+
+    def run(own_seed: np.random.SeedSequence) -> tuple[list[np.ndarray], int, str]:
+        return _propagate(pattern, votes, np.random.default_rng(own_seed), update, max_sweeps, trace)
+
+    # Consensus (Lancichinetti and Fortunato 2012): weigh each edge by the share of runs that keep it
+    # inside a community, drop those under a half, and run again until the runs agree.
+    for _ in range(CONSENSUS_ROUNDS if runs > 1 else 0):
+        rows, together = entry_rows(pattern), np.zeros(pattern.nnz)
+        for history, _, _ in in_threads(run, seeds.spawn(runs)):
+            together += history[-1][rows] == history[-1][pattern.indices]
+        votes = votes * together / runs * (2 * together > runs)
+        if (together[votes > 0] == runs).all():
+            break
+    history, sweeps, status = run(seeds)
+
+    details = {"status": status, "converged": status == "converged", "sweeps": sweeps}
+    if trace:
+        held = np.asarray(graph.words, dtype=object)[np.column_stack(history)]
+        details["trace"] = pd.DataFrame(held, index=graph.words, dtype=object).rename_axis(columns="sweep")
+    return Found(history[-1].astype(np.int64), details, [ENDINGS[status]] if status in ENDINGS else [])
+
+
+ENDINGS = {
+    "oscillating": Text(
+        "The labels oscillate and never settle; this is the last sweep. Asynchronous updates avoid this.",
+        "标签来回震荡，无法收敛；这里给出的是最后一轮的结果。异步更新可以避免震荡。",
+    ),
+    "stopped": Text(
+        "The labels had not settled after max_sweeps sweeps; this is the last one.",
+        "达到 max_sweeps 规定的轮数时标签仍未收敛；这里给出的是最后一轮的结果。",
+    ),
+}
+
+
+def _propagate(
+    pattern: sparse.csr_array,
+    votes: np.ndarray,
+    random: np.random.Generator,
+    update: Update,
+    max_sweeps: int,
+    trace: bool,
+) -> tuple[list[np.ndarray], int, str]:
+    """One run: the labels (of every sweep, if `trace`), the number of sweeps, and how it ended."""
+    n, together = pattern.shape[0], update == "synchronous"
+    starts, neighbours = (
+        part.astype(np.int32, copy=False).view(np.uint32) for part in (pattern.indptr, pattern.indices)
+    )
+    starts, neighbours, votes = (_read_only(part) for part in (starts, neighbours, votes))
+    stride = int(votes.size > 0 and votes.min() < votes.max())  # equal votes need not be fetched
+    labels, awake, totals = np.arange(n, dtype=np.uint32), np.ones(n, dtype=bool), np.zeros(n)
+    candidates = np.empty(np.diff(pattern.indptr).max() + 1, dtype=np.uint32)
+    # Words of one colour are never neighbours, so taking them in turn is the same as taking them at once.
+    colours = _colours(starts, neighbours, random.permutation(n)) if update == "semi-synchronous" else None
+    history, seen, status = [labels.copy()], set(), "stopped"
+    salt, changed, loyal, sweeps = random.integers(2**32), n, together, 0
+    while sweeps < max_sweeps:
+        nodes = random.permutation(np.flatnonzero(awake))
+        if colours is not None:
+            nodes = nodes[np.argsort(colours[nodes], kind="stable")]
+        # While most words still change, waking them all is quicker than tracking whom to wake.
+        track = not together and 3 * changed < n
+        heard = labels.copy() if together else labels
+        changed, outvoted = _sweep(
+            starts, neighbours, votes, stride, nodes, heard, labels, awake, track, loyal, salt, totals, candidates
+        )  # fmt: skip
+        sweeps += 1
+        history += [labels.copy()] if trace else []
+        if not changed or not awake.any():
+            status = "converged"
+            break
+        if together:  # its ties are fixed, so a state that comes back will keep coming back
+            if labels.tobytes() in seen:
+                status = "oscillating"
+                break
+            seen.add(labels.tobytes())
+        else:
+            # Once only ties are left to flip, each word keeps a tied label, and the run comes to rest.
+            salt, loyal = random.integers(2**32), loyal or not outvoted or 2 * sweeps > max_sweeps
+    return history if trace else [labels], sweeps, status
+
+
+def _read_only(array: np.ndarray) -> np.ndarray:
+    """numba would compile a kernel once for writable arrays and again for the others."""
+    view = array.view()
+    view.setflags(write=False)
+    return view
+
+
+@kernel
+def _sweep(
+    starts: np.ndarray,
+    neighbours: np.ndarray,
+    votes: np.ndarray,
+    stride: int,
+    nodes: np.ndarray,
+    heard: np.ndarray,
+    labels: np.ndarray,
+    awake: np.ndarray,
+    track: bool,
+    loyal: bool,
+    salt: int,
+    totals: np.ndarray,
+    candidates: np.ndarray,
+) -> tuple[int, int]:
+    """Give each node in turn a majority label of those `heard`. Counts the changes, and the forced ones.
+
+    With `track`, a node sleeps until a neighbour moves to a label other than its own (Traag and Šubelj 2023).
+    """
+    changed, outvoted = 0, 0
+    for node in nodes:
+        first, last, count, most = starts[node], starts[node + 1], 0, 0.0
+        for position in range(first, last):
+            label = heard[neighbours[position]]
+            total = totals[label]
+            candidates[count] = label
+            count += total == 0
+            total += votes[np.uint32(position * stride)]
+            totals[label], most = total, max(most, total)
+        own, tied = heard[node], 0
+        content = totals[own] >= TIED * most
+        for slot in range(count):
+            label = candidates[slot]
+            candidates[tied] = label
+            tied += totals[label] >= TIED * most
+            totals[label] = 0.0
+        awake[node] = not track
+        if most == 0 or (content and (loyal or tied == 1)):
+            continue
+        draw = np.uint64(node + salt) * np.uint64(0x9E3779B97F4A7C15)  # a hash, in place of a generator
+        draw = (draw ^ (draw >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
+        label = candidates[((draw >> np.uint64(32)) * np.uint64(tied)) >> np.uint64(32)]
+        if label != own:
+            labels[node] = label
+            changed += 1
+            outvoted += not content
+            if track:
+                for position in range(first, last):
+                    awake[neighbours[position]] |= labels[neighbours[position]] != label
+    return changed, outvoted
+
+
+@kernel
+def _colours(starts: np.ndarray, neighbours: np.ndarray, order: np.ndarray) -> np.ndarray:
+    """Greedy colouring: each node takes the lowest colour that no neighbour has."""
+    colours, barred_for = np.full(len(order), len(order)), np.full(len(order) + 1, -1)
+    for node in order:
+        for position in range(starts[node], starts[node + 1]):
+            barred_for[colours[neighbours[position]]] = node
+        colour = 0
+        while barred_for[colour] == node:
+            colour += 1
+        colours[node] = colour
+    return colours
