@@ -1,1 +1,6 @@
-"""."""
+"""From a user's files to a Corpus or a Network."""
+
+from cdwork.readers.files import exports
+from cdwork.readers.reading import read
+
+__all__ = ["exports", "read"]

@@ -1,0 +1,167 @@
+"""A table of raw cells, whatever file it came from: its header, its rows and their addresses."""
+
+import datetime
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import dropwhile, islice
+from typing import Any
+
+from cdwork.messages import InputError, Text, listing
+from cdwork.model import Source
+
+Row = tuple[int, Sequence[Any]]  # its number in the file, and its cells from column A on
+SAMPLE_ROWS = 200
+PADDING = " \t\r\n\v\f\xa0\u2002\u2003\u2009\u200b\u200c\u200d\u200e\u200f\u202f\u2060\u3000\ufeff"
+SPREADSHEET_ERROR = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!)")
+GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,.' \xa0\u202f])\d{3})(?:\1\d{3})*([.,]\d+)?")
+
+
+def word(cell: Any) -> str:
+    """A cell as the text that was typed.
+
+    >>> word(2020.0), word(" 1.10\u3000"), word(True)
+    ('2020', '1.10', 'TRUE')
+    """
+    if isinstance(cell, str):
+        return cell.strip(PADDING)
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, datetime.date):
+        return str(cell).removesuffix(" 00:00:00")
+    return str(getattr(cell, "value", cell))  # calamine's error cells keep their text there
+
+
+def number(cell: Any, decimal: str = ".") -> float | None:
+    """A cell's finite number, if it holds one.
+
+    >>> number("1,234"), number("1,5", decimal=","), number("1,5"), number("inf")
+    (1234.0, 1.5, None, None)
+    """
+    text = word(cell)
+    if (grouped := GROUPED.fullmatch(text)) and grouped[1] != decimal:
+        text = text.replace(grouped[1], "")
+    try:
+        value = float(text.replace(decimal, "."))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) and "_" not in text else None
+
+
+def letters(column: int) -> str:
+    """A column's name in Excel.
+
+    >>> letters(0), letters(78)
+    ('A', 'CA')
+    """
+    return (letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
+def heading(text: str) -> str:
+    """A header without the case and spacing that differ between exports."""
+    return re.sub(r"[\s_#-]+", "", text).casefold()
+
+
+class Table:
+    """Rows that can be read more than once. Guesses look only at `header` and `sample`."""
+
+    def __init__(self, name: str, rows: Callable[[], Iterable[Row]], decimal: str = ".") -> None:
+        self.name, self._rows, self.decimal = name, rows, decimal
+        self.notes: list[Text] = []
+        self.head = [
+            (line, [word(cell) for cell in cells]) for line, cells in islice(self.rows(), SAMPLE_ROWS)
+        ]
+
+    def rows(self, start: int = 0) -> Iterator[Row]:
+        """The rows that are not blank, from this line on."""
+        rest = dropwhile(lambda row: row[0] < start, self._rows())
+        return (row for row in rest if any(map(word, row[1])))
+
+    @cached_property
+    def titles(self) -> int:
+        """How many rows lie above the table. They are much narrower than it, or comments."""
+        filled = [sum(map(bool, cells)) for _, cells in self.head]
+        usual = sorted(filled)[len(filled) * 3 // 4]
+        for position, (_, cells) in enumerate(self.head):
+            first = next(filter(None, cells))
+            comment = first[:2] in ("#", "%", "# ", "% ") and (first[1:] or filled[position] != usual)
+            if 2 * filled[position] > usual and not comment:
+                return position
+        return 0
+
+    @cached_property
+    def header_line(self) -> int:
+        return self.head[self.titles][0]
+
+    @cached_property
+    def _block(self) -> list[list[str]]:
+        rows = [cells for _, cells in self.head[self.titles :]]
+        width = max(map(len, rows))
+        return [cells + [""] * (width - len(cells)) for cells in rows]
+
+    @property
+    def header(self) -> list[str]:
+        return self._block[0]
+
+    @cached_property
+    def sample(self) -> list[list[str]]:
+        """The first rows under the header, all as wide as it."""
+        return [cells for cells in self._block[1:] if cells != self.header]
+
+    @cached_property
+    def columns(self) -> list[int]:
+        """The columns that hold anything."""
+        return [column for column, cells in enumerate(zip(*self._block, strict=True)) if any(cells)]
+
+    def values(self, column: int) -> list[str]:
+        return [cells[column] for cells in self.sample if cells[column]]
+
+    def words_in(self, column: int) -> int:
+        """How many sampled cells of a column are neither numbers nor failed formulas."""
+        values = self.values(column)
+        others = {v for v in set(values) if self.number(v) is None and not SPREADSHEET_ERROR.fullmatch(v)}
+        return sum(value in others for value in values)
+
+    def number(self, cell: Any) -> float | None:
+        return number(cell, self.decimal)
+
+    def named(self, pattern: str) -> list[int]:
+        """The columns whose heading is one of the pattern's alternatives, the earlier alternatives first."""
+        names = pattern.split("|")
+        return [c for name in names for c, text in enumerate(self._headings) if re.fullmatch(name, text)]
+
+    @cached_property
+    def _headings(self) -> list[str]:
+        return [heading(text) for text in self.header]
+
+    def body(self, headed: bool = True) -> Iterator[Row]:
+        """The rows of data, each at least as wide as the header."""
+        if self.titles:
+            above = listing((" ".join(filter(None, cells))[:40] for _, cells in self.head[: self.titles]), 3)
+            self.note(f"Set aside above the table: {above}", f"已略去表格上方的内容：{above}")
+        header, first = self.header, self.columns[-1]
+        for line, cells in self.rows(self.header_line + headed):
+            if len(cells) < len(header):
+                cells = [*cells, *[""] * (len(header) - len(cells))]
+            # Exports that were pasted together repeat their header.
+            again = headed and len(self.columns) > 1 and word(cells[first]) == header[first]
+            if not (again and all(word(cell) == text for cell, text in zip(cells, header, strict=False))):
+                yield line, cells
+
+    def note(self, en: str, zh: str) -> None:
+        self.notes.append(Text(en, zh))
+
+    def note_unused(self, columns: Iterable[int]) -> None:
+        if names := [self.header[column] or letters(column) for column in columns]:
+            self.note(
+                f"Columns set aside: {listing(names)}.", f"未使用的列：{listing(names, separator='、')}。"
+            )
+
+    def source(self, kind: Text) -> Source:
+        return Source(self.name, kind, tuple(dict.fromkeys(self.notes)))
+
+    def fault(self, line: int, column: int, problem: str) -> InputError:
+        return InputError(f"{self.name}, cell {letters(column)}{line}: {problem}")
