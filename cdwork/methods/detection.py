@@ -59,6 +59,8 @@ def _partition(net: Network, found: Found, method: str, options: dict[str, Any],
     for name, detail in found.details.items():
         if isinstance(detail, pd.DataFrame) and detail.columns.name == "community":
             detail = detail[used].set_axis(pd.Index(names or numbers[used], name="community"), axis=1)
+        elif isinstance(detail, pd.DataFrame) and "community" in detail.columns:
+            detail = detail.assign(community=numbers[detail["community"]])
         if isinstance(detail, pd.DataFrame | pd.Series) and detail.index.name == "word":
             detail = detail.iloc[np.argsort(graph.order)]
         details[name] = detail
