@@ -7,23 +7,24 @@ import numpy as np
 from cdwork.messages import InputError, Text, listing
 from cdwork.model import Corpus, Network
 from cdwork.readers.choices import KINDS
-from cdwork.readers.matrices import usable_frequencies
 
 # The first of these that is present gives the documents.
 WITH_DOCUMENTS = ("selection", "matched", "segmented", "keywords", "text")
 
 
-def combine(parts: list[Corpus | Network]) -> Corpus | Network:
+def combine(parts: list[Corpus | Network], related: bool = True) -> Corpus | Network:
+    """One corpus from an export's tables. Unless known to be `related`, all must be GooSeeker's kinds."""
     lists = [p for p in parts if isinstance(p, Corpus) and p.source.kind == KINDS["frequencies"]]
     if len(lists) == len(parts):
         raise InputError(
             f"{listing(part.source.name for part in parts)}: a word list does not say which words occur "
-            "together. Add the co-word matrix (共词矩阵) or the selection matrix (选词矩阵) of the same export."
+            "together. Add its export's co-word matrix (共词矩阵) or selection matrix (选词矩阵)."
         )
     if len(parts) == 1:
         return parts[0]
     tables = {str(p.source.kind): p for p in parts if isinstance(p, Corpus) and p not in lists}
-    if len(tables) + len(lists) < len(parts):
+    strangers = not related and tables.keys() & {KINDS["keywords"], KINDS["text"]}
+    if strangers or len(tables) + len(lists) < len(parts):
         named = listing(f"{part.source.name} ({part.source.kind})" for part in parts)
         raise InputError(f"These files are not the tables of one export: {named}. Read one at a time.")
     matrix = tables.get(KINDS["coword"])
@@ -124,8 +125,8 @@ def _with_list(corpus: Corpus, listed: Corpus) -> Corpus:
     if corpus.frequency is not None:
         return _unused(corpus, listed)
     known = {} if listed.word_counts is None else dict(zip(listed.words, listed.word_counts, strict=True))
-    frequency = usable_frequencies(corpus.cooccurrence, np.array([known.get(w, 0.0) for w in corpus.words]))
-    if frequency is None:
+    frequency, pairs = np.array([known.get(word, 0.0) for word in corpus.words]), corpus.cooccurrence
+    if not known or (pairs.data > frequency[pairs.indices]).any():
         return _noting(
             corpus,
             f"{name} was set aside: it has no document frequencies (文档频率) that fit the matrix.",

@@ -13,6 +13,15 @@ from cdwork.readers.files import File
 from cdwork.readers.tables import SAMPLE_ROWS, Row, Table
 
 SEPARATORS = "\t,;|，； "
+# The tag that opens a record, and the tag of its keywords.
+TAGGED = {
+    "RT ": "K1 ",
+    "%0 ": "%K ",
+    "TY  - ": "KW  - ",
+    "PT [A-Z]$": "DE ",
+    r"\{Reference Type\}:": r"\{Keywords\}:",
+    "SrcDatabase-来源库:": "Keyword-关键词:",
+}
 csv.field_size_limit(max(csv.field_size_limit(), 2**27))  # a cell can hold a whole article
 
 
@@ -45,6 +54,23 @@ def whole_lines(file: File, encoding: str) -> Table:
     return Table(file.name, lambda: ((n, [line]) for n, line in enumerate(file.lines(encoding), 1)))
 
 
+def single_column(file: File, encoding: str, lines: Table) -> Table:
+    """The lines without the quotation marks that Excel puts round some, if that is how they were saved."""
+    quoted = any(cells[0].startswith('"') for _, cells in lines.head)
+    return next(readings(file, encoding, "\x1f")) if quoted else lines  # a separator that no text has
+
+
+def tagged_records(file: File, encoding: str, start: str) -> Table | None:
+    """The keywords of a RefWorks, EndNote, NoteExpress, RIS or Web of Science text export."""
+    for opening, tag in TAGGED.items():
+        if re.search(f"^{opening}", start, re.MULTILINE) and re.search(f"^{tag}", start, re.MULTILINE):
+            records = re.split(f"^{opening}", "".join(file.lines(encoding)), flags=re.MULTILINE)[1:]
+            field = re.compile(f"^{tag}(.*(?:\n   .*)*)", re.MULTILINE)  # a long field goes on, indented
+            rows = [[";".join(field.findall(record)).replace("\n   ", " ") + ";"] for record in records]
+            return Table(file.name, partial(enumerate, [["keywords"], *rows], 1))
+    return None
+
+
 def html_table(file: File, encoding: str) -> Table:
     flags = re.DOTALL | re.IGNORECASE
     rows = [
@@ -66,7 +92,7 @@ def _rows(file: File, encoding: str, mark: str, quoting: int) -> Iterator[Row]:
     line = 0
     try:
         for line, cells in enumerate(reader, 1):
-            yield line, cells
+            yield line, [" ".join(cells)] if mark == " " and cells[:1] in (["#"], ["%"]) else cells
     except csv.Error:
         raise InputError(
             f'{file.name}, row {line + 1}: a quotation mark (") opens a cell and does not close it.'

@@ -70,6 +70,23 @@ def word_column(table: Table, kind: str) -> int | None:
     return next((column for column in found if table.words_in(column) or len(table.columns) == 1), None)
 
 
+def lone_heading(lines: Table) -> bool:
+    """Whether the first line is just the heading of a column of words or text."""
+    known = any(word_column(lines, kind) is not None for kind in (*WORD_COLUMNS, "text"))
+    return known and not re.search("[,;\t|，；]", lines.header[0]) and len(lines.header[0]) < 20
+
+
+def is_grid(table: Table) -> bool:
+    """Whether rows have the same columns, some of them numbers or prose, unlike lists of words."""
+    even = sum(
+        bool(row[table.last_heading]) and not any(row[table.last_heading + 1 :]) for row in table.sample
+    )
+    numbers = any(2 * table.words_in(column) < len(table.values(column)) for column in table.columns[:3])
+    prose = any(median(map(len, table.values(c) or [""])) > 20 for c in table.columns)
+    headed = max(map(len, table.header)) <= 20
+    return even >= 0.9 * len(table.sample) and (numbers or (prose and headed))
+
+
 def identifier_column(table: Table) -> int | None:
     """序号 wherever it stands, or a first column that is headed as an identifier."""
     first = table.columns[0]
@@ -93,13 +110,10 @@ def selection_columns(table: Table) -> tuple[int | None, int | None, list[int]]:
         for column in table.columns
         if table.header[column]
         and column not in (identifier, text, *unfilled)
-        and (2 * table.words_in(column) <= rows or set(table.values(column)) <= BOOLEANS)
+        and 2 * table.words_in(column) <= rows
         and not (column == first and identifier is not None and _numbers_rows(table, column))
     ]
     return identifier, text, counts
-
-
-BOOLEANS = {"TRUE", "FALSE", "True", "False"}
 
 
 def lacks_corner(table: Table) -> bool:
@@ -151,7 +165,7 @@ def _is_edge_list(table: Table) -> bool:
         2 * sum(bool(re.search("[。！？;；]", row[c])) for row in rows) > len(rows) for c in (first, second)
     ):
         return False
-    if rest and 2 * table.words_in(rest[0]) > len(table.values(rest[0])):
+    if rest and table.sample and 2 * table.words_in(rest[0]) >= len(table.values(rest[0])):
         return False
     if not table.sample:
         return bool(rest) and table.number(table.header[rest[0]]) is not None

@@ -15,7 +15,7 @@ from cdwork.model import Corpus, Network, entry_rows, with_values
 from cdwork.readers import layouts
 from cdwork.readers.choices import KINDS, Choices
 from cdwork.readers.limits import MOST_COWORD_WORDS, within
-from cdwork.readers.tables import Table, letters, word
+from cdwork.readers.tables import BOOLEANS, Table, letters, word
 
 TOTAL = re.compile(r"合计|总计|总和|汇总|(grand )?total|sum", re.IGNORECASE)
 LARGEST_COUNT = 1e15
@@ -25,13 +25,18 @@ class Counts(dict[Any, float]):
     """Each distinct cell is parsed once, which is what makes a large matrix quick. A fault is -1."""
 
     def __init__(self, table: Table) -> None:
-        super().__init__({"": 0.0, "TRUE": 1.0, "FALSE": 0.0, "True": 1.0, "False": 0.0})
         self.table = table
 
+    def of(self, cells: Sequence[Any]) -> np.ndarray:
+        try:
+            return np.fromiter(map(self.__getitem__, cells), float, len(cells))
+        except TypeError:  # an error cell cannot be a key
+            return self.of([word(cell) for cell in cells])
+
     def __missing__(self, cell: Any) -> float:
-        value = self.table.number(cell) if word(cell) else 0.0
+        value = BOOLEANS.get(word(cell), self.table.number(cell)) if word(cell) else 0.0
         value = -1.0 if value is None or value > LARGEST_COUNT else value
-        if len(self) < 100_000 and not hasattr(cell, "value"):
+        if len(self) < 100_000:
             self[cell] = value
         return value
 
@@ -69,7 +74,9 @@ def coword(table: Table, choices: Choices) -> Corpus | Network:
 def selection(table: Table, choices: Choices) -> Corpus | Network:
     identifier, text, columns = layouts.selection_columns(table)
     header, first = table.header, table.columns[0]
-    described = [column for column in table.columns if header[column] and column not in columns]
+    described = [
+        column for column in table.columns if (header[column] or column == first) and column not in columns
+    ]
     if layouts.lacks_corner(table):
         header, identifier, text, described = ["", *header], first, None, []
         columns = [column for column in table.columns[1:] if header[column]]
@@ -118,15 +125,16 @@ def _block(
     pick: Callable[[Any], Any] = itemgetter(*([slice(columns[0], columns[-1] + 1)] if unbroken else columns))
     width = len(table.header)
     unnamed = sorted(set(range(width)).difference(columns, labels, ignored))
-    parse = Counts(table).__getitem__
-    values, places, starts, lines, names = array("d"), array("i"), [0], [], []
+    parse = Counts(table).of
+    values, places, starts, names = array("d"), array("i"), [0], []
+    lines: list[int] = []
     bare, gaps = set(), False
     for line, cells in table.body():
         for column in (*unnamed, *range(max(width, columns[-1] + 1), len(cells))):
             if word(cells[column]):
                 raise table.fault(line, column, f"{word(cells[column])!r:.40} is in a column with no header.")
         picked = pick(cells)
-        row = np.fromiter(map(parse, picked), float)
+        row = parse(picked)
         held = np.flatnonzero(row)
         for bad in held[row[held] < 0][:1]:
             raise table.fault(
@@ -224,20 +232,23 @@ def _square(table: Table, block: Block, choices: Choices) -> Corpus | Network:
                 f"{letters(block.columns[i])}{block.lines[j]}. Correct one, or give the option directed."
             )
     pairs = pairs.maximum(pairs.T).tocsr()
-    frequency = usable_frequencies(pairs, diagonal)
-    if diagonal.any() and frequency is None:
+    frequency: np.ndarray | None = diagonal if diagonal.any() else None
+    low = np.unique(pairs.indices[pairs.data > diagonal[pairs.indices]])
+    if frequency is not None and 0 < 2 * len(low) <= len(words):
+        names = [words[position] for position in low]
         table.note(
-            "The diagonal was set aside: it is below some co-word counts, so it is not document frequency.",
-            "对角线上的数小于某些共现次数，不可能是文档频率，已略去。",
+            f"The diagonal is below a co-word count, which a frequency cannot be, for: {listing(names)}.",
+            f"以下词的对角线数值小于其共现次数，请核对：{listing(names, separator='、')}。",
+        )
+    elif frequency is not None and len(low):
+        frequency = None
+        table.note(
+            "The diagonal was set aside: it is below most co-word counts, so it is not a frequency.",
+            "对角线上的数大多小于共现次数，不可能是文档频率，已略去。",
         )
     return Corpus(
         tuple(words), pair_counts=pairs, word_counts=frequency, source=table.source(KINDS["coword"])
     )
-
-
-def usable_frequencies(pairs: sparse.csr_array, frequency: np.ndarray) -> np.ndarray | None:
-    """The frequencies, unless a word would share more documents than it is in."""
-    return frequency if frequency.any() and (pairs.data <= frequency[pairs.indices]).all() else None
 
 
 def _symmetric(counts: sparse.csr_array) -> bool:

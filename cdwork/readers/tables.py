@@ -13,8 +13,10 @@ from cdwork.model import Source
 
 Row = tuple[int, Sequence[Any]]  # its number in the file, and its cells from column A on
 SAMPLE_ROWS = 200
+COMMENTS = ("# ", "% ")  # as published edge lists begin
 PADDING = " \t\r\n\v\f\xa0\u2002\u2003\u2009\u200b\u200c\u200d\u200e\u200f\u202f\u2060\u3000\ufeff"
 SPREADSHEET_ERROR = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!)")
+BOOLEANS = {"TRUE": 1.0, "True": 1.0, "true": 1.0, "FALSE": 0.0, "False": 0.0, "false": 0.0}
 GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,.' \xa0\u202f])\d{3})(?:\1\d{3})*([.,]\d+)?")
 
 
@@ -84,10 +86,12 @@ class Table:
     def titles(self) -> int:
         """How many rows lie above the table. They are much narrower than it, or comments."""
         filled = [sum(map(bool, cells)) for _, cells in self.head]
-        usual = sorted(filled)[len(filled) * 3 // 4]
+        widths = sorted(
+            n for n, (_, row) in zip(filled, self.head, strict=True) if not row[0].startswith(COMMENTS)
+        )
+        usual = widths[len(widths) * 3 // 4] if widths else 0
         for position, (_, cells) in enumerate(self.head):
-            first = next(filter(None, cells))
-            comment = first[:2] in ("#", "%", "# ", "% ") and (first[1:] or filled[position] != usual)
+            comment = usual in (2, 3) and cells[0].startswith(COMMENTS)
             if 2 * filled[position] > usual and not comment:
                 return position
         return 0
@@ -116,14 +120,22 @@ class Table:
         """The columns that hold anything."""
         return [column for column, cells in enumerate(zip(*self._block, strict=True)) if any(cells)]
 
+    @cached_property
+    def last_heading(self) -> int:
+        return max(column for column, text in enumerate(self.header) if text)
+
+    def find(self, name: object) -> int | None:
+        """The column with this heading."""
+        return next((c for c in self.columns if self._headings[c] == heading(str(name))), None)
+
     def values(self, column: int) -> list[str]:
         return [cells[column] for cells in self.sample if cells[column]]
 
     def words_in(self, column: int) -> int:
-        """How many sampled cells of a column are neither numbers nor failed formulas."""
+        """How many sampled cells of a column are not numbers, truth values or failed formulas."""
         values = self.values(column)
         others = {v for v in set(values) if self.number(v) is None and not SPREADSHEET_ERROR.fullmatch(v)}
-        return sum(value in others for value in values)
+        return sum(value in others and value not in BOOLEANS for value in values)
 
     def number(self, cell: Any) -> float | None:
         return number(cell, self.decimal)

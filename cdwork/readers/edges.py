@@ -1,0 +1,82 @@
+"""Reads a table with an edge in each row."""
+
+import re
+from array import array
+from collections import defaultdict
+from itertools import count
+
+import numpy as np
+
+from cdwork.messages import InputError
+from cdwork.model import Network
+from cdwork.readers import layouts
+from cdwork.readers.choices import KINDS, Choices
+from cdwork.readers.limits import MOST_NODES, within
+from cdwork.readers.matrices import Counts
+from cdwork.readers.tables import Table, word
+
+
+def edges(table: Table, choices: Choices) -> Network:
+    if len(table.columns) < 2:
+        raise InputError(f"{table.name} needs two columns of nodes to be an edge list.")
+    named = table.named(layouts.SOURCE)[:1] + table.named(layouts.TARGET)[:1]
+    ends = named if len(named) == 2 else table.columns[:2]
+    others = [column for column in table.columns if column not in ends]
+    headed = len(named) == 2 or _has_header(table, ends, others)
+    weight = next(iter(table.named(layouts.WEIGHT)), None) if headed else None
+    if weight is None and len(others) == 1 and not (headed and _is_description(table, others[0])):
+        weight = others[0]
+    if len(named) < 2:
+        first = " | ".join(table.header[column] for column in table.columns)
+        en, zh = ("a header", "表头") if headed else ("an edge", "一条边")
+        table.note(f"The first row ({first}) was taken as {en}.", f"第一行（{first}）被视为{zh}。")
+    if headed:
+        table.note_unused(column for column in others if column != weight)
+
+    nodes: dict[str, int] = defaultdict(count().__next__)
+    pairs, weights, parse = array("i"), array("d"), Counts(table)
+    for line, cells in table.body(headed):
+        source, target = word(cells[ends[0]]), word(cells[ends[1]])
+        if not (source and target):
+            raise table.fault(line, ends[bool(source)], "an edge needs a node at each end.")
+        if weight is not None:
+            weights.append(parse[word(cells[weight])])
+            if weights[-1] < 0 or not word(cells[weight]):
+                problem = f"{word(cells[weight])!r:.40} is not a weight. Type a number of 0 or more."
+                raise table.fault(line, weight, problem)
+        elif len(cells) > len(table.header) and any(map(word, cells[len(table.header) :])):
+            raise table.fault(line, len(table.header), "this edge has more cells than the first ones.")
+        pairs.extend((nodes[source], nodes[target]))
+    if not pairs:
+        raise InputError(f"{table.name} has a header but no edges.")
+    within(table.name, len(nodes), MOST_NODES, "nodes")
+    directed = choices.use("directed", _says_directed(table))
+    if not directed and "directed" not in choices.given:
+        table.note(
+            "Read as undirected; the option directed changes this.", "按无向图读取；可用 directed 选项调整。"
+        )
+    values = np.ones(len(pairs) // 2) if weight is None else np.asarray(weights)
+    return Network.from_edges(
+        nodes, np.asarray(pairs), values, directed=directed, source=table.source(KINDS["edges"])
+    )
+
+
+def _has_header(table: Table, ends: list[int], others: list[int]) -> bool:
+    """Whether the first row has a word where those below have numbers."""
+    return any(
+        table.header[column] and table.number(table.header[column]) is None and not table.words_in(column)
+        for column in (others[:1] or ends)
+        if table.values(column)
+    )
+
+
+def _is_description(table: Table, column: int) -> bool:
+    labelled = table.named("id|序号|编号|type|label|time|timestamp|year|date|时间|年份|unnamed:0")
+    return column in labelled or not table.header[column] or 2 * table.words_in(column) > len(table.sample)
+
+
+def _says_directed(table: Table) -> bool:
+    """By Gephi's Type column, or by the comment that SNAP puts first."""
+    types = {value.lower() for column in table.named("type") for value in table.values(column)}
+    comments = " ".join(cell for _, cells in table.head[: table.titles] for cell in cells)
+    return types == {"directed"} or bool(re.match(r"# ?Directed graph(?!:? \(each unordered)", comments))
