@@ -1,25 +1,23 @@
 """DSNE: a graph auto-encoder whose embedding is supervised by modularity and by its own clusters."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from cdwork.messages import InputError, Text, progress
+from cdwork.messages import InputError, Text
 from cdwork.methods import dsne_model as model
-from cdwork.methods.dsne_inputs import checked_features, own_features, prepare
-from cdwork.methods.dsne_kmeans import kmeans
+from cdwork.methods.dsne_inputs import given_features, own_features, prepare
+from cdwork.methods.dsne_training import train
 from cdwork.methods.igraph_methods import leiden
 from cdwork.methods.registry import Found, Graph, TooLarge, method
 from cdwork.methods.tscda_tables import community_table
 from cdwork.options import Count, NonNegative, Positive, Whole
 
 LOSSES = ["reconstruction", "modularity", "clustering", "consistency", "balance"]
-EDGES_AN_EPOCH, STRANGERS_AN_EPOCH = 20_000, 64
-SHARPNESS = 5.0
-MOST_NODES, MOST_WORK = 100_000, 200_000_000
+NARROWEST, WIDEST = 16, 64  # the embedding has k columns, within these bounds
+MOST_WORK = 100_000_000  # columns times (edges + 20 x nodes)
 
 
 @method(
@@ -39,7 +37,7 @@ def dsne(
     features: Any = None,
     pretrain_epochs: Whole = 100,
     epochs: Whole = 300,
-    modularity_weight: NonNegative = 0.1,
+    modularity_weight: NonNegative = 1.0,
     clustering_weight: NonNegative = 0.1,
     consistency_weight: NonNegative = 0.05,
     balance_weight: NonNegative = 0.01,
@@ -49,91 +47,67 @@ def dsne(
 
     The four weights are the article's α, β, γ and λ. `consistency_weight=0` turns mutual supervision off.
     """
-    linked = np.diff(graph.adjacency.indptr) > 0
-    x = own_features(graph) if features is None else checked_features(features, graph)
-    # A node with no edge can only be placed by features that the caller gave.
-    placed = np.flatnonzero(linked if features is None else linked | (np.diff(x.indptr) > 0))
-    if k is None:
-        k = len(np.unique(leiden(graph, seed).labels[linked])) or len(placed)
-    elif k > len(placed):
-        raise InputError(f"k={k} is out of reach: only {len(placed):,} words have an edge or features.")
-    if len(placed) > MOST_NODES or k * (graph.adjacency.nnz + 20 * len(placed)) > MOST_WORK:
-        raise TooLarge("too large")
+    from scipy.sparse.csgraph import connected_components
 
-    mix = dict(
-        zip(
-            LOSSES[1:],
-            (modularity_weight, clustering_weight, consistency_weight, balance_weight),
-            strict=True,
+    linked = np.diff(graph.adjacency.indptr) > 0
+    x = own_features(graph) if features is None else given_features(features, graph)
+    # A node with no edge can only be placed by features that the caller gave.
+    placed = linked if features is None else linked | (np.diff(x.indptr) > 0)
+    n, asked = int(placed.sum()), k
+    if k is None:
+        k = len(np.unique(leiden(graph, seed).labels[linked])) or n
+    elif 0 < n < k or k > graph.n:
+        raise InputError(f"k={k} is out of reach: only {n:,} words have an edge or features.")
+    if max(k, NARROWEST) * (len(graph.edges[1]) + 20 * n) > MOST_WORK:
+        raise TooLarge(
+            f"DSNE would place {n:,} words with {len(graph.edges[1]):,} edges in {k:,} communities, and "
+            f"max(k, {NARROWEST}) × (edges + 20 × words) may be at most {MOST_WORK:,}. "
+            "Prune the network, lower k, or use leiden."
         )
-    )
-    embedding, h, history = np.zeros((graph.n, model.WIDTH)), np.zeros((0, 0)), []
-    labels = np.full(graph.n, -1)
-    if len(placed):
+
+    width = int(np.clip(k, NARROWEST, WIDEST))
+    embedding, h, history = np.zeros((graph.n, width)), np.ones((0, 1)), []
+    if n:
         random = np.random.default_rng(seed)
-        inputs = prepare(graph.adjacency[placed][:, placed], x[placed], k, random)
+        inputs = prepare(graph.adjacency[placed][:, placed], x[placed], width, random)
+        given = modularity_weight, clustering_weight, consistency_weight, balance_weight
+        mix = dict(zip(LOSSES[1:], given, strict=True))
         weights, history = train(inputs, k, mix, pretrain_epochs, epochs, learning_rate, random)
         embedding[placed] = model.encode(inputs, weights)[0]
         h = model.memberships(embedding[placed], weights["w2"])
-        labels[placed] = h.argmax(axis=1)
 
-    alone = np.flatnonzero(labels < 0)
-    labels[alone] = k + np.arange(len(alone))
-    soft = sparse.block_diag((sparse.coo_array(h), sparse.eye_array(len(alone))), format="csr")
+    # Only a given k or given features are a reason to join words that no path joins.
+    apart = asked is None and features is None
+    piece = connected_components(graph.adjacency, directed=False)[1] if apart else np.zeros(graph.n, int)
+    labels, memberships = read_off(h, placed, piece[placed])
+    notes = []
+    if asked is not None and (found := labels.max() + 1) != asked:
+        notes.append(
+            Text(
+                f"k={asked} gave {found:,} communities: a word with no edge or features stays alone, and "
+                "training can leave a community empty.",
+                f"k={asked} 得到 {found:,} 个社区：既无连边又无特征的词单独成为社区，训练后也可能有社区为空。",
+            )
+        )
     details = {
         "embedding": pd.DataFrame(embedding, index=graph.words),
-        "memberships": community_table(soft[np.argsort(np.r_[placed, alone])], graph.words),
+        "memberships": community_table(memberships, graph.words),
         "losses": pd.DataFrame(history, pd.RangeIndex(1, len(history) + 1, name="epoch"), LOSSES, float),
     }
-    return Found(labels, details)
+    return Found(labels, details, notes)
 
 
-def train(
-    inputs: model.Inputs,
-    k: int,
-    mix: dict[str, float],
-    pretrain_epochs: int,
-    epochs: int,
-    rate: float,
-    random: np.random.Generator,
-) -> tuple[model.Arrays, list[dict[str, float]]]:
-    """The article's algorithm 1. Returns the trained weights and each epoch's losses."""
-    weights = {
-        "w0": model.glorot(random, inputs.smoothed.shape[1], model.HIDDEN),
-        "w1": model.glorot(random, model.HIDDEN, model.WIDTH),
-        "w2": model.glorot(random, model.WIDTH, k),
-    }
-    history, samples = [], draw_samples(inputs.shares, random)
-    with progress(label="DSNE", total=pretrain_epochs + epochs) as bar:
+def read_off(h: np.ndarray, placed: np.ndarray, piece: np.ndarray) -> tuple[np.ndarray, sparse.csr_array]:
+    """Every node's label and memberships, from the H of the `placed` ones. The rest stay alone.
 
-        def descend(count: int) -> None:
-            optimiser = model.Adam(weights, rate)
-            for _ in range(count):
-                losses, gradients = model.losses_and_gradients(inputs, weights, next(samples), mix)
-                optimiser.step(gradients)
-                history.append(losses)
-                bar.update()
-
-        descend(pretrain_epochs)
-        centres = kmeans(model.encode(inputs, weights)[0], k, random)
-        # H starts out agreeing with k-means; otherwise the two modules would number their groups differently.
-        weights["centres"] = centres
-        weights["w2"] = (
-            SHARPNESS * centres / np.sqrt(model.row_dots(centres, centres) + model.TINY)
-        ).T.copy()
-        descend(epochs)
-    return weights, history
-
-
-def draw_samples(shares: sparse.csr_array, random: np.random.Generator) -> Iterator[model.Sample]:
-    """For each epoch, a few random nodes and the edges: all of them, or a draw by weight if they are many."""
-    n, edges = shares.shape[0], sparse.triu(2 * shares, format="coo")
-    running = np.cumsum(edges.data, dtype=float)
-    while True:
-        chosen = edges
-        if edges.nnz > EDGES_AN_EPOCH:
-            marks = (np.arange(EDGES_AN_EPOCH) + random.random()) / EDGES_AN_EPOCH
-            drawn = np.searchsorted(running, marks * running[-1])
-            equal = np.full(EDGES_AN_EPOCH, 1 / EDGES_AN_EPOCH, dtype=shares.dtype)
-            chosen = sparse.coo_array((equal, (edges.row[drawn], edges.col[drawn])), shape=edges.shape)
-        yield model.Sample(chosen, random.choice(n, min(n, STRANGERS_AN_EPOCH), replace=False))
+    A community is a column of H within one `piece`. Columns that win no node there are dropped.
+    """
+    nodes, alone, k = np.flatnonzero(placed), np.flatnonzero(~placed), h.shape[1]
+    codes = piece.astype(np.int64)[:, None] * k + np.arange(k)
+    used, labels = np.unique(codes[:, 0] + h.argmax(axis=1), return_inverse=True)
+    rows, columns = np.nonzero(np.isin(codes, used))
+    shares = h[rows, columns] / np.bincount(rows, h[rows, columns])[rows]
+    own = len(used) + np.arange(len(alone))
+    cells = np.r_[nodes[rows], alone], np.r_[np.searchsorted(used, codes[rows, columns]), own]
+    memberships = sparse.csr_array((np.r_[shares, np.ones(len(alone))], cells))
+    return np.r_[labels, own][np.argsort(np.r_[nodes, alone])], memberships

@@ -6,14 +6,16 @@ import numpy as np
 from scipy import sparse
 
 from cdwork.messages import InputError
-from cdwork.methods.dsne_model import Inputs
+from cdwork.methods.dsne_model import Inputs, unit_rows
 from cdwork.methods.registry import Graph
 
-DIMENSIONS = 16
+REACH, HOPS = 0.8, 10  # a node's features are 0.2 its own, 0.2 x 0.8 its neighbours', and so on
+MIXING = 0.25  # how much of the article's Â each layer applies
+POWER_STEPS, SPARE_COLUMNS = 6, 16
 
 
-def checked_features(features: Any, graph: Graph) -> sparse.csr_array:
-    """The caller's features, with the rows in the graph's order."""
+def given_features(features: Any, graph: Graph) -> sparse.csr_array:
+    """The caller's features, checked, with the rows in the graph's order."""
     try:
         matrix = features if sparse.issparse(features) else np.asarray(features)
         if np.iscomplexobj(matrix):
@@ -31,31 +33,71 @@ def checked_features(features: Any, graph: Graph) -> sparse.csr_array:
     matrix.eliminate_zeros()
     if not np.isfinite(matrix.data).all():
         raise InputError("features must be finite, but holds NaN or infinity.")
-    return matrix
+    # Mostly zeros and never negative means counts. Measurements would be ruined by tf-idf.
+    counts = 2 * matrix.nnz <= np.prod(matrix.shape) and (matrix.data > 0).all()
+    return tf_idf(matrix) if counts else at_most_one(matrix)
 
 
 def own_features(graph: Graph) -> sparse.csr_array:
-    if graph.corpus is None:
-        return graph.adjacency + sparse.diags_array(graph.adjacency.max(axis=1).toarray())
-    return graph.corpus.cooccurrence if graph.corpus.documents is None else graph.corpus.present.T.tocsr()
+    """Each word's documents; failing that its co-word counts; failing that its edges."""
+    if graph.corpus is not None and graph.corpus.documents is not None:
+        return tf_idf(graph.corpus.present.T.tocsr())
+    rows = graph.adjacency if graph.corpus is None else graph.corpus.cooccurrence
+    # With the diagonal filled, two nodes resemble each other for being linked too.
+    return tf_idf(rows + sparse.diags_array(rows.max(axis=1).toarray(), dtype=float))
+
+
+def at_most_one(matrix: sparse.csr_array) -> sparse.csr_array:
+    """Scaled so that squares and sums cannot overflow."""
+    return matrix / np.abs(matrix.data).max() if matrix.nnz else matrix
+
+
+def tf_idf(counts: sparse.csr_array) -> sparse.csr_array:
+    """Rare columns weigh more, and every row has length 1."""
+    holders = np.bincount(counts.indices, minlength=counts.shape[1])
+    weighted = at_most_one(counts) @ sparse.diags_array(np.log1p(counts.shape[0] / np.maximum(holders, 1)))
+    return sparse.diags_array(1 / np.sqrt((weighted**2).sum(axis=1) + 1e-300)) @ weighted
 
 
 def prepare(
-    adjacency: sparse.csr_array, features: sparse.csr_array, k: int, random: np.random.Generator
+    adjacency: sparse.csr_array, x: sparse.csr_array, width: int, random: np.random.Generator
 ) -> Inputs:
-    n = adjacency.shape[0]
-    adjacency = adjacency / (adjacency.data.mean() if adjacency.nnz else 1)
-    looped = adjacency + sparse.eye_array(n)
+    """The encoder's inputs, with the features x cut to `width` columns."""
+    identity, shares = sparse.eye_array(adjacency.shape[0], format="csr"), at_most_one(adjacency)
+    shares = shares / (shares.sum() or 1)
+    looped = shares * shares.nnz + identity  # a loop weighs as much as the average edge
     scale = sparse.diags_array(looped.sum(axis=1) ** -0.5)
-    smoother = ((scale @ looped @ scale + sparse.eye_array(n)) / 2).tocsr()
-    holders = np.bincount(features.indices, minlength=features.shape[1])
-    x = features @ sparse.diags_array(1 + np.log((1 + n) / (1 + holders)))
-    x = sparse.diags_array(1 / np.sqrt((x * x).sum(axis=1) + 1e-30)) @ x
-    basis = random.standard_normal((n, min(n, max(k, DIMENSIONS) + 10)))
-    for _ in range(6):
-        basis = np.linalg.qr(x @ (x.T @ basis))[0]
-    values, vectors = np.linalg.eigh(basis.T @ (x @ (x.T @ basis)))
-    x = (basis @ vectors * np.sqrt(np.abs(values)))[:, -max(k, DIMENSIONS) :]
-    x /= np.linalg.norm(x, axis=1, keepdims=True) + 1e-12
-    shares = adjacency / max(adjacency.nnz, 1)
-    return Inputs(smoother.astype(np.float32), (smoother @ x).astype(np.float32), shares.astype(np.float32))
+    a_hat = scale @ looped @ scale
+    smoother = (1 - MIXING) * identity + MIXING * a_hat
+    smoothed = unit_rows(smoother @ principal_components(x, a_hat, width, random))
+    return Inputs(*(part.astype(np.float32) for part in (smoother, smoothed, shares)))
+
+
+def diffused(values: np.ndarray, a_hat: sparse.csr_array) -> np.ndarray:
+    """Each row blended with those around it, by personalised PageRank."""
+    blend, own = values, (1 - REACH) * values
+    for _ in range(HOPS):
+        blend = REACH * (a_hat @ blend) + own
+    return blend
+
+
+def principal_components(
+    x: sparse.csr_array, a_hat: sparse.csr_array, width: int, random: np.random.Generator
+) -> np.ndarray:
+    """The leading components of the centred, diffused features, by subspace iteration.
+
+    That matrix is dense, so it is only ever applied to a few vectors.
+    """
+
+    def gram(vectors: np.ndarray) -> np.ndarray:
+        vectors = diffused(vectors, a_hat)
+        vectors = x @ (x.T @ (vectors - vectors.mean(axis=0)))
+        return diffused(vectors - vectors.mean(axis=0), a_hat)
+
+    n = x.shape[0]
+    basis = random.standard_normal((n, min(n, width + SPARE_COLUMNS)))
+    for _ in range(POWER_STEPS):
+        basis = np.linalg.qr(gram(basis))[0]
+    variances, axes = np.linalg.eigh(basis.T @ gram(basis))
+    leading = (basis @ axes * np.sqrt(np.abs(variances / (variances[-1] or 1))))[:, ::-1][:, :width]
+    return np.pad(leading, ((0, 0), (0, width - leading.shape[1])))

@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-HIDDEN, WIDTH = 256, 16
-RADIUS = 1.0  # the length of every row of Z
+HIDDEN = 256
 TINY = 1e-12
 
 Arrays = dict[str, np.ndarray]
@@ -19,7 +18,7 @@ Arrays = dict[str, np.ndarray]
 
 class Inputs(NamedTuple):
     smoother: sparse.csr_array  # Â
-    smoothed: np.ndarray  # ÂX, which never changes
+    smoothed: np.ndarray  # ÂX
     shares: sparse.csr_array  # the adjacency matrix, scaled to add up to 1
 
 
@@ -30,8 +29,13 @@ class Sample(NamedTuple):
     strangers: np.ndarray  # nodes that every node is pushed away from
 
 
-def glorot(random: np.random.Generator, rows: int, columns: int) -> np.ndarray:
-    return (random.uniform(-1, 1, (rows, columns)) * np.sqrt(6 / (rows + columns))).astype(np.float32)
+def first_weights(width: int, random: np.random.Generator) -> Arrays:
+    """Random W0 and W1 that pass their input through unchanged, as ReLU(x) − ReLU(−x) = x.
+
+    Training then starts from the features, and not from a scrambled copy of them.
+    """
+    turn = np.linalg.qr(random.standard_normal((HIDDEN // 2, width)))[0].astype(np.float32)
+    return {"w0": np.hstack((turn.T, -turn.T)), "w1": np.vstack((turn, -turn))}
 
 
 def row_dots(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -42,13 +46,22 @@ def as_shares(values: np.ndarray) -> np.ndarray:
     return values / np.einsum("ij->i", values)[:, None]
 
 
-def encode(inputs: Inputs, weights: Arrays) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Z = Â·ReLU(ÂX·W0)·W1 with its rows scaled to one length; the hidden layer; each row's scale."""
-    hidden = inputs.smoothed @ weights["w0"]
-    np.maximum(hidden, 0, out=hidden)
+def unit_rows(values: np.ndarray) -> np.ndarray:
+    return values / np.sqrt(row_dots(values, values) + TINY)
+
+
+def encode(
+    inputs: Inputs, weights: Arrays, hidden: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Z = Â·ReLU(ÂX·W0)·W1 with each row scaled to length 1, and each row's scale.
+
+    The hidden layer is left in `hidden`. Allocating it afresh would take longer than computing it.
+    """
+    hidden = np.matmul(inputs.smoothed, weights["w0"], out=hidden)
+    np.maximum(hidden, np.zeros_like(hidden[0]), out=hidden)
     raw = inputs.smoother @ (hidden @ weights["w1"])
-    scale = RADIUS / np.sqrt(row_dots(raw, raw) + TINY)
-    return raw * scale, hidden, scale
+    scale = 1 / np.sqrt(row_dots(raw, raw) + TINY)
+    return raw * scale, scale
 
 
 def memberships(z: np.ndarray, w2: np.ndarray) -> np.ndarray:
@@ -121,14 +134,19 @@ def balance_loss(h: np.ndarray) -> tuple[float, np.ndarray]:
 
 
 def losses_and_gradients(
-    inputs: Inputs, weights: Arrays, sample: Sample, mix: Mapping[str, float], p: np.ndarray | None = None
+    inputs: Inputs,
+    weights: Arrays,
+    sample: Sample,
+    mix: Mapping[str, float],
+    hidden: np.ndarray,
+    p: np.ndarray | None = None,
 ) -> tuple[dict[str, float], Arrays]:
     """Each loss in use, and the gradient of their sum weighted by `mix`.
 
     The last three losses apply once `weights` has centres. P is a fixed target: no gradient passes
-    through it, and it comes from the present Q unless given.
+    through it, and it comes from the present Q unless given. `hidden` is n x 256 scratch space.
     """
-    z, hidden, scale = encode(inputs, weights)
+    z, scale = encode(inputs, weights, hidden)
     h = memberships(z, weights["w2"])
     losses, gradients = {}, {}
     losses["reconstruction"], d_z = reconstruction_loss(z, sample)
@@ -147,10 +165,11 @@ def losses_and_gradients(
     d_logits = h * (d_h - row_dots(d_h, h))
     gradients["w2"] = z.T @ d_logits
     d_z += d_logits @ weights["w2"].T
-    d_output = inputs.smoother @ (scale * (d_z - z * row_dots(d_z, z) / RADIUS**2))
+    d_output = inputs.smoother @ (scale * (d_z - z * row_dots(d_z, z)))
     gradients["w1"] = hidden.T @ d_output
-    d_hidden = d_output @ weights["w1"].T
-    d_hidden *= hidden > 0
+    active = hidden > 0
+    d_hidden = np.matmul(d_output, weights["w1"].T, out=hidden)
+    d_hidden *= active
     gradients["w0"] = inputs.smoothed.T @ d_hidden
     return losses, gradients
 

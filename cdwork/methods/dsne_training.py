@@ -1,0 +1,71 @@
+"""DSNE's algorithm 1: pre-training, k-means, then joint training."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+from scipy import sparse
+
+from cdwork.messages import progress
+from cdwork.methods import dsne_model as model
+from cdwork.methods.dsne_kmeans import kmeans
+
+EDGES_AN_EPOCH, STRANGERS_AN_EPOCH = 20_000, 32
+NOISE = 0.7  # its typical length, where a row of features has length 1
+SHARPNESS = 4.0  # the length that W2's columns start with
+
+
+def train(
+    inputs: model.Inputs,
+    k: int,
+    mix: Mapping[str, float],
+    pretrain_epochs: int,
+    epochs: int,
+    rate: float,
+    random: np.random.Generator,
+) -> tuple[model.Arrays, list[dict[str, float]]]:
+    """The trained weights, and each epoch's losses."""
+    n, width = inputs.smoothed.shape
+    weights, history = model.first_weights(width, random), []
+    hidden = np.empty((n, model.HIDDEN), dtype=np.float32)
+    noisy, samples = with_noise(inputs, random), draw_samples(inputs.shares, random)
+    with progress(label="DSNE", total=pretrain_epochs + epochs) as bar:
+        for joint, count in ((False, pretrain_epochs), (True, epochs)):
+            # H starts each stage agreeing with k-means. From a random W2, modularity would bend the
+            # embedding towards an arbitrary split, and the two modules would number their groups differently.
+            centres = kmeans(model.encode(inputs, weights)[0], k, random)
+            weights["w2"] = (SHARPNESS * model.unit_rows(centres)).T.copy()
+            if joint:
+                weights["centres"] = centres
+            optimiser = model.Adam(weights, rate)
+            for _ in range(count):
+                losses, gradients = model.losses_and_gradients(
+                    next(noisy), weights, next(samples), mix, hidden
+                )
+                optimiser.step(gradients)
+                history.append(losses)
+                bar.update()
+    return weights, history
+
+
+def with_noise(inputs: model.Inputs, random: np.random.Generator) -> Iterator[model.Inputs]:
+    """For each epoch, blurred features. Given sharp ones, the encoder learns the edges by heart."""
+    n, width = inputs.smoothed.shape
+    # A window on one stock of noise is much cheaper than drawing it anew.
+    stock = NOISE / width**0.5 * random.standard_normal((n + 1000, width), dtype=np.float32)
+    while True:
+        start = random.integers(1000)
+        yield inputs._replace(smoothed=inputs.smoothed + stock[start : start + n])
+
+
+def draw_samples(shares: sparse.csr_array, random: np.random.Generator) -> Iterator[model.Sample]:
+    """For each epoch, a few random nodes and the edges: all of them, or a draw by weight if they are many."""
+    n, edges = shares.shape[0], sparse.triu(2 * shares, format="coo")
+    running = np.cumsum(edges.data, dtype=float)
+    while True:
+        chosen = edges
+        if edges.nnz > EDGES_AN_EPOCH:
+            marks = (np.arange(EDGES_AN_EPOCH) + random.random()) / EDGES_AN_EPOCH
+            drawn = np.searchsorted(running, marks * running[-1])
+            equal = np.full(EDGES_AN_EPOCH, 1 / EDGES_AN_EPOCH, dtype=shares.dtype)
+            chosen = sparse.coo_array((equal, (edges.row[drawn], edges.col[drawn])), shape=edges.shape)
+        yield model.Sample(chosen, random.choice(n, min(n, STRANGERS_AN_EPOCH), replace=False))
