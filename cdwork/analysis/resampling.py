@@ -12,7 +12,8 @@ from cdwork.messages import InputError, progress
 from cdwork.methods.detection import detect
 from cdwork.model import Corpus, Network, Partition, reordered, with_values
 
-TRADE_ROUNDS = 12  # each document trades this often between two shuffles that are used
+# A round of trades parts about half of the pairs of words. The first shuffle has the real data to forget.
+FIRST_ROUNDS, LATER_ROUNDS = 50, 5
 
 
 def replays(
@@ -70,12 +71,12 @@ def shuffled_documents(net: Network, random: np.random.Generator) -> Iterator[Co
     documents.sort_indices()
     starts, words, counts = documents.indptr, documents.indices.astype(np.int32), documents.data.astype(float)
     holder = np.zeros(len(net.words), dtype=np.int64)
-    rounds = 3 * TRADE_ROUNDS  # the first shuffle has the real structure to forget
+    rounds = FIRST_ROUNDS
     while True:
         for _ in range(rounds):
             partners = random.permutation(documents.shape[0])
             _trade(starts.astype(np.int64), words, counts, partners, random.random(len(words)), holder)
-        rounds = TRADE_ROUNDS
+        rounds = LATER_ROUNDS
         shuffled = sparse.csr_array((counts.copy(), net.order[words], starts.copy()), shape=documents.shape)
         yield Corpus(net.words, shuffled)  # type: ignore[arg-type]
 

@@ -20,7 +20,7 @@ def sweep(
     *,
     measures: Sequence[str] | None = None,
     prune: str = "neighbours",
-    levels: Sequence[float | None] = (3, 5, 10, 20),
+    levels: Sequence[float | None] = (5, 10, 20, 40),
     resolutions: Sequence[float] = (0.5, 1.0, 2.0),
     top: Count | None = None,
     seed: Whole = 0,

@@ -34,7 +34,7 @@ def network(
         excess (the default), count, jaccard, ochiai, equivalence, association, covariance, pearson
         or conditional.
     prune, level
-        The rule and its setting: neighbours (the default; edges for each word, 10), threshold (lowest
+        The rule and its setting: neighbours (the default; edges for each word, 20), threshold (lowest
         weight), strongest (edges in all, 200), tree, disparity (α, 0.05), or None to keep every edge.
     top
         How many words to keep. By default all the words of a matrix, and 150 of keywords or text.
@@ -105,11 +105,10 @@ def _build(data: Corpus | Network, measure: str, prune: str | None, level: float
             )
         corpus: Corpus | None = data
         parent, directed = None, False
-        in_order = data if (order == np.arange(len(order))).all() else data.select(order)
-        pairs = Pairs(reordered(data.cooccurrence, order), in_order, measure)
+        pairs = Pairs(reordered(data.cooccurrence, order), data, order, measure)
     else:
         corpus, parent, directed = data.corpus, data, data.directed and measure == "count"
-        pairs = Pairs(reordered(data.weights if directed else data.undirected, order), None, measure)
+        pairs = Pairs(reordered(data.weights if directed else data.undirected, order), None, order, measure)
 
     weights, notes = pairs.counts, []
     used = MEASURES[DEFAULT_MEASURE if measure == "auto" else measure]

@@ -14,10 +14,15 @@ TOLERANCE = 1e-6  # a count this close to its expectation is a perfect fit, not 
 
 
 class Pairs:
-    """The pairs that co-occur, as arrays: words `i` and `j` share `c` documents."""
+    """The pairs that co-occur, as arrays: words `i` and `j` share `c` documents.
 
-    def __init__(self, counts: sparse.csr_array, corpus: Corpus | None, measure: str) -> None:
-        self.counts, self.corpus, self.measure = counts, corpus, measure
+    Word i here is word `order[i]` of the corpus.
+    """
+
+    def __init__(
+        self, counts: sparse.csr_array, corpus: Corpus | None, order: np.ndarray, measure: str
+    ) -> None:
+        self.counts, self.corpus, self.order, self.measure = counts, corpus, order, measure
         self.i, self.j, self.c = entry_rows(counts), counts.indices, counts.data
 
     @cached_property
@@ -29,12 +34,12 @@ class Pairs:
                 "GooSeeker's word list (词频) or selection matrix (选词矩阵), or use the measure 'excess'."
             )
         # A word is in at least as many documents as it shares with another, whatever a diagonal says.
-        return np.maximum(frequency, self.counts.max(axis=1).toarray().ravel())
+        return np.maximum(frequency[self.order], self.counts.max(axis=1).toarray().ravel())
 
     @cached_property
     def documents(self) -> sparse.csr_array:
         corpus = self.corpus or Corpus(())
-        return corpus.need_documents(f"The measure {self.measure!r}").astype(float)
+        return corpus.need_documents(f"The measure {self.measure!r}")[:, self.order].astype(float)
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,8 @@ class Rule:
 
 def neighbours(weights: sparse.csr_array, directed: bool, k: int) -> np.ndarray:
     def cutoffs(matrix: sparse.csr_array) -> np.ndarray:
+        if k < matrix.shape[1] and matrix.shape[0] <= 500:  # few enough to beat a loop over the rows
+            return np.partition(matrix.toarray(), -k)[:, -k]
         rows = (matrix.data[start:end] for start, end in pairwise(matrix.indptr))
         return np.array([np.partition(row, -k)[-k] if len(row) > k else 0 for row in rows])
 
@@ -75,7 +77,7 @@ def disparity(weights: sparse.csr_array, directed: bool, alpha: float) -> np.nda
 
 
 RULES = {
-    "neighbours": Rule(neighbours, Count, 10, Text("each word's {} strongest edges", "每个词最强的 {} 条边")),
+    "neighbours": Rule(neighbours, Count, 20, Text("each word's {} strongest edges", "每个词最强的 {} 条边")),
     "threshold": Rule(
         threshold, NonNegative, None, Text("the edges of weight {} or more", "权重不低于 {} 的边")
     ),

@@ -13,7 +13,7 @@ from cdwork.methods.registry import METHODS, Found, Graph
 from cdwork.model import Network, Partition
 from cdwork.options import Count, Whole, checked, declared, settle
 
-DEFAULT_METHOD = "leiden"
+DEFAULT_METHOD = "smoothed_leiden"
 _graphs: WeakKeyDictionary[Network, dict[bool, Graph]] = WeakKeyDictionary()
 
 

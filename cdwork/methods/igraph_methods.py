@@ -38,14 +38,26 @@ def seeded(seed: int) -> Iterator[None]:
     "Traag, V. A., Waltman, L., & van Eck, N. J. (2019). From Louvain to Leiden: guaranteeing "
     "well-connected communities. Scientific Reports, 9, 5233.",
 )
-def leiden(graph: Graph, seed: int, *, resolution: Positive = 1.0, iterations: Count = 2) -> Found:
-    """A higher `resolution` gives more and smaller communities."""
+def leiden(
+    graph: Graph, seed: int, *, resolution: Positive = 1.0, iterations: Count = 2, starts: Count | None = None
+) -> Found:
+    """A higher `resolution` gives more and smaller communities.
+
+    The best of `starts` runs is kept. By default a small graph gets up to 30, and a large one gets 1.
+    """
+    starts = starts or int(np.clip(20_000 // max(graph.adjacency.nnz, 1), 1, 30))
+    return Found(best_leiden(graph.igraph, seed, resolution, iterations, starts))
+
+
+def best_leiden(graph: Any, seed: int, resolution: float, iterations: int, starts: int) -> np.ndarray:
+    """The labels with the best modularity among several runs on a weighted igraph graph."""
     with seeded(seed):
         # Always a fixed number of iterations: igraph's "until stable" can loop for ever.
-        found = graph.igraph.community_leiden(
-            "modularity", "weight", resolution=resolution, n_iterations=iterations
+        runs = (
+            graph.community_leiden("modularity", "weight", resolution=resolution, n_iterations=iterations)
+            for _ in range(starts)
         )
-    return Found(np.array(found.membership))
+        return np.array(max(runs, key=lambda run: run.quality).membership)
 
 
 @method(

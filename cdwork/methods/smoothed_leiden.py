@@ -1,0 +1,138 @@
+"""The default method: Leiden on a smoothed word network, corrected from the counts and the documents."""
+
+import numpy as np
+from scipy import sparse
+
+from cdwork.graph.pruning import neighbours
+from cdwork.graph.quality import tally
+from cdwork.messages import Text
+from cdwork.methods.igraph_methods import best_leiden, leiden
+from cdwork.methods.registry import METHODS, Found, Graph, method
+from cdwork.model import Corpus, entry_rows, reordered, with_values
+from cdwork.options import Positive
+
+# docs/themes.md says how these were chosen.
+DETOUR = 3  # what the paths through a shared neighbour weigh, beside the direct edge
+REACH = 40  # the smoothed edges that each word keeps
+SHARPENING = 1.3  # smoothing blurs the borders, and a higher resolution restores them
+FAINT = 1 / 3  # of the median cohesion
+DISCOUNT = 2 / 3  # for a theme's size: at 0 large themes take the common words, and at 1 small ones do
+STARTS, ROUNDS = 2, 4  # of Leiden, and of k-means
+
+
+@method(
+    Text("Smoothed Leiden", "平滑 Leiden 算法"),
+    Text(
+        "Runs Leiden with words also linked through shared neighbours, merges faint themes into others "
+        "and, given documents, moves each word to the theme whose documents use it most.",
+        "把有共同邻居的词也连接起来再运行 Leiden 算法，将松散的主题并入其他主题；"
+        "若有文档数据，再把每个词归入其文档最常使用该词的主题。",
+    ),
+    METHODS["leiden"].reference,
+)
+def smoothed_leiden(graph: Graph, seed: int, *, resolution: Positive = 1.0) -> Found:
+    """A higher `resolution` gives more and smaller themes.
+
+    The extra steps suit co-word counts, so a graph that has none, or whose edges all weigh the same,
+    gets plain Leiden.
+    """
+    import igraph
+
+    corpus, weights = graph._corpus, graph.adjacency  # in the network's order, with its counts at hand
+    if corpus is None or not weights.nnz or weights.data.min() == weights.data.max():
+        return leiden(graph, seed, resolution=resolution)
+    smoothed = smooth(weights)
+    upper = sparse.triu(smoothed)
+    pairs = list(zip(upper.row.tolist(), upper.col.tolist(), strict=True))
+    linked = igraph.Graph(graph.n, pairs, edge_attrs={"weight": upper.data.tolist()})
+    labels = best_leiden(linked, seed, SHARPENING * resolution, iterations=2, starts=STARTS)
+    labels = merge_faint(labels, smoothed, reordered(corpus.cooccurrence, graph.order))
+    if corpus.documents is not None:
+        labels = follow_documents(labels, weights, tfidf(corpus, graph.order))
+    return Found(labels)
+
+
+def smooth(weights: sparse.csr_array) -> sparse.csr_array:
+    """Add the paths of two steps to the edges. A set phrase has few of them, and a theme has many."""
+
+    def strongest(matrix: sparse.csr_array) -> sparse.csr_array:
+        return with_values(matrix, matrix.data * neighbours(matrix, False, REACH))
+
+    weights = strongest(weights)
+    onward = with_values(weights, DETOUR * weights.data / weights.sum(axis=1)[entry_rows(weights)])
+    both = weights + weights @ onward
+    return strongest(with_values(both, both.data * (entry_rows(both) != both.indices)))
+
+
+def merge_faint(labels: np.ndarray, weights: sparse.csr_array, counts: sparse.csr_array) -> np.ndarray:
+    """Merge each faint theme, the faintest first, into the neighbour that costs the least modularity.
+
+    A theme's cohesion is the share of its co-occurrences that stay inside it, less the share by chance.
+    """
+    totals, rows = counts.sum(axis=1), entry_rows(weights)
+    everyone = totals.sum() - totals @ totals / totals.sum()  # a word cannot occur with itself
+    while (crossing := labels[rows] != labels[weights.indices]).any():
+        inside, volume = tally(counts, labels)
+        cohesion = (inside - (volume**2 - np.bincount(labels, totals**2)) / everyone) / np.maximum(
+            volume, 1e-300
+        )
+        bordering = np.bincount(labels[rows[crossing]], minlength=len(volume)) > 0
+        faintest = np.where(bordering, cohesion, np.inf).argmin()
+        if cohesion[faintest] >= FAINT * np.median(cohesion[labels[bordering[labels]]]):
+            break
+        leaving = crossing & (labels[rows] == faintest)
+        links = np.bincount(labels[weights.indices[leaving]], weights.data[leaving], len(volume))
+        strength = np.bincount(labels[rows], weights.data, len(volume))
+        gain = np.where(links > 0, links - strength[faintest] * strength / strength.sum(), -np.inf)
+        labels = np.where(labels == faintest, gain.argmax(), labels)
+    return labels
+
+
+def tfidf(corpus: Corpus, order: np.ndarray) -> sparse.csr_array:
+    """Each word's weight in each document, with the words in this order."""
+    documents = corpus.need_documents("This")
+    rarity = np.log(documents.shape[0] / np.maximum(np.asarray(corpus.frequency), 1))
+    values = _exact(np.log1p(documents.data) * rarity[documents.indices], 10)
+    columns = np.argsort(order).astype(documents.indices.dtype)[documents.indices]
+    return sparse.csr_array((values, columns, documents.indptr), shape=documents.shape)
+
+
+def follow_documents(
+    labels: np.ndarray, weights: sparse.csr_array, documents: sparse.csr_array
+) -> np.ndarray:
+    """Group the documents by k-means on cosines, starting from the themes, and let the words follow.
+
+    A word joins only a theme that it has an edge to, so the network still bounds the answer.
+    """
+    n, rows = len(labels), entry_rows(weights)
+    themes = np.unique(labels[rows[labels[rows] != labels[weights.indices]]])
+    if not len(themes):
+        return labels
+    member = labels[:, None] == themes
+    usage = member.astype(float)
+    lengths, size = np.diff(documents.indptr), 2**23 // len(themes)
+    # Blocks bound the memory when both documents and themes are many.
+    blocks = (
+        [documents[i : i + size] for i in range(0, len(lengths), size)]
+        if len(lengths) > size
+        else [documents]
+    )
+    for _ in range(ROUNDS):
+        centres = _exact(usage / np.maximum(np.linalg.norm(usage, axis=0), 1e-300), 20)
+        closest = np.concatenate([_closest(block @ centres) for block in blocks])
+        cells = np.repeat((closest + 1) * n, lengths) + documents.indices
+        usage = np.bincount(cells, documents.data, (len(themes) + 1) * n).reshape(-1, n)[1:].T
+    pull = usage / np.maximum(usage.sum(axis=0), 1e-300) ** DISCOUNT
+    pull *= member.any(axis=1, keepdims=True) & (member | (weights @ member > 0))
+    return np.where(pull.max(axis=1) > (pull * member).max(axis=1), themes[pull.argmax(axis=1)], labels)
+
+
+def _closest(scores: np.ndarray) -> np.ndarray:
+    """Each row's best column, or -1 where none scores."""
+    best = scores.argmax(axis=1)
+    return np.where(scores[np.arange(len(best)), best] > 0, best, -1)
+
+
+def _exact(values: np.ndarray, bits: int) -> np.ndarray:
+    """Rounded to binary fractions, whose sums are exact and so cannot depend on the file's order."""
+    return np.round(values * 2**bits) / 2**bits
