@@ -63,6 +63,30 @@ def test_segmented_lines_are_not_segmented_again(tmp_path, mark, records):
     assert bags(corpus) == list(map(set, records)) and corpus.source.kind == "segmented text"
 
 
+@pytest.mark.parametrize("mark", [";", " ", ","])
+def test_a_first_document_is_not_taken_for_a_header(tmp_path, mark):
+    records = [["内容", "故事", "孩子"], ["故事", "孩子", "作者"], ["孩子", "内容"], ["内容", "作者", "故事"]]
+    (tmp_path / "t.txt").write_text("\n".join(map(mark.join, records)), "utf-8")
+    assert bags(cd.read(tmp_path / "t.txt")) == list(map(set, records))
+
+
+@pytest.mark.parametrize(
+    "text", ["酒店/n 房间/n\n故事/n 孩子/n 作者/n", "酒店很好，房间也很干净\n作者的故事很好，孩子也很喜欢"]
+)
+def test_tagged_words_and_short_sentences(tmp_path, text):
+    (tmp_path / "t.txt").write_text(text, "utf-8")
+    assert bags(cd.read(tmp_path / "t.txt")) == [{"酒店", "房间"}, {"故事", "孩子", "作者"}]
+
+
+def test_a_word_in_each_cell(save):
+    assert bags(cd.read(save(RECORDS), kind="segmented")) == list(map(set, RECORDS))
+
+
+def test_stop_words_in_segmented_text_stay_but_do_not_lead():
+    corpus = cd.read(pd.DataFrame({"分词数据": ["酒店 的 房间 的", "故事 的 作者", "酒店 的 房间"]}))
+    assert "的" in corpus.words and "的" not in corpus.top(4).words
+
+
 def test_gooseekers_tables_of_documents(save):
     header = ["序号", "原数据", "分词数据", "关键词"]
     rows = [[4, "甲，乙甲。", "甲 ， 乙 甲 。", "丁"], [5, "乙丙", "乙 丙", "戊"]]

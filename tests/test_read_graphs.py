@@ -1,5 +1,7 @@
 """Edge lists and graph files, against networkx's and igraph's own readers and writers."""
 
+from itertools import pairwise
+
 import igraph
 import networkx as nx
 import pytest
@@ -28,6 +30,11 @@ def weights(graph):
 )
 def test_edge_lists(save, table):
     assert weights(cd.read(save(table))) == {frozenset("甲乙"): 3, frozenset("乙丙"): 4}
+
+
+def test_numbered_edges_are_not_a_matrix(save):
+    expected = {frozenset("12"): 3, frozenset("23"): 4, frozenset("13"): 1}
+    assert weights(cd.read(save("1,2,3 / 2,3,4 / 3,1,1"))) == expected
 
 
 def test_repeated_edges_add_up_unless_directed(save):
@@ -71,6 +78,19 @@ def test_graph_files_written_by_networkx(tmp_path, form, kind):
     assert (net.words, weights(net)) == (tuple(graph), weights(graph))
     (tmp_path / "cut").write_bytes((tmp_path / "graph").read_bytes()[: -8 if form != "pajek" else -7])
     assert "cut" in refusal(tmp_path / "cut")
+
+
+@pytest.mark.parametrize("suffix", ["gexf", "graphml", "net"])
+def test_our_own_graph_files_read_back(tmp_path, suffix):
+    words = ["经济", "R&D", "it's", '5"屏', "a,b", "=1+1", "007"]
+    graph = nx.Graph((u, v, {"weight": n + 0.5}) for n, (u, v) in enumerate(pairwise(words)))
+    cd.save(cd.detect(graph), tmp_path / f"t.{suffix}")
+    assert weights(cd.read(tmp_path / f"t.{suffix}")) == weights(graph)
+
+
+def test_a_formula_made_safe_for_excel_reads_as_its_word(tmp_path):
+    (tmp_path / "t.csv").write_text("source,target,weight\r\n'=1+1,'em,2\r\n", "utf-8-sig", newline="")
+    assert cd.read(tmp_path / "t.csv").words == ("=1+1", "'em")
 
 
 def test_pajek_as_windows_writes_it(tmp_path):

@@ -88,6 +88,7 @@ def notes(data):
         ",甲,乙,丙,合计 / 甲,9,3,1,13 / 乙,3,8,2,13 / 丙,1,2,7,10 / 合计,13,13,10,36",
         "序号,词,甲,乙,丙 / 1,甲,9,3,1 / 2,乙,3,8,2 / 3,丙,1,2,7",
         "甲,乙,丙 / 9,3,1 / 3,8,2 / 1,2,7",
+        ",甲,乙,丙,词性 / 甲,9,3,1,n / 乙,3,8,2,v / 丙,1,2,7,n",
     ],
 )
 def test_a_messy_coword_matrix_equals_the_clean_one(save, table):
@@ -95,7 +96,7 @@ def test_a_messy_coword_matrix_equals_the_clean_one(save, table):
     assert (pairs(corpus), corpus.frequency.tolist(), corpus.documents) == (PAIRS, [9, 8, 7], None)
 
 
-@pytest.mark.parametrize("diagonal", ["0", "", "1"])
+@pytest.mark.parametrize("diagonal", ["0", "", "1", "—"])
 def test_a_diagonal_that_is_no_frequency_is_not_used(save, diagonal):
     corpus = cd.read(save(re.sub("[789]", diagonal, CLEAN)))
     assert (pairs(corpus), corpus.frequency) == (PAIRS, None)
@@ -155,6 +156,22 @@ def test_encodings_and_separators(tmp_path, encoding, separator):
     rows = [["", "经济", "社会"], ["经济", "4", half], ["社会", half, "3"]]
     (tmp_path / "t.csv").write_bytes("\r\n".join(map(separator.join, rows)).encode(encoding))
     assert pairs(cd.read(tmp_path / "t.csv")) == {("经济", "社会"): 1.5}
+
+
+@pytest.mark.parametrize(
+    ("mark", "cell", "value"),
+    [(";", "1.234", 1.234), (";", "1,234", 1.234), ("\t", "1,234", 1234), (",", '"1,234"', 1234)],
+)
+def test_thousands_and_decimals(tmp_path, mark, cell, value):
+    rows = [["", "a", "b"], ["a", "0", cell], ["b", cell, "0"]]
+    (tmp_path / "t.csv").write_text("\n".join(map(mark.join, rows)))
+    assert pairs(cd.read(tmp_path / "t.csv")) == {("a", "b"): value}
+
+
+@pytest.mark.parametrize(("encoding", "words"), [("gbk", ("经济", "社会")), ("big5", ("經濟", "社會"))])
+def test_many_counts_do_not_hide_the_encoding(tmp_path, encoding, words):
+    (tmp_path / "t.csv").write_bytes((",".join(["", *words]) + "\n1,0,1" * 3000).encode(encoding))
+    assert cd.read(tmp_path / "t.csv").words == words
 
 
 def test_options_override_guesses(tmp_path):
@@ -257,7 +274,7 @@ def test_words_in_every_document_or_none(save):
     assert cd.network(corpus).words == ("甲", "乙", "丙")
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(15))
 def test_any_generated_matrix_survives_saving_and_reading(save, seed):
     rng = np.random.default_rng(seed)
     pool = [

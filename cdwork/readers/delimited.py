@@ -10,7 +10,7 @@ from itertools import islice
 
 from cdwork.messages import InputError
 from cdwork.readers.files import File
-from cdwork.readers.tables import SAMPLE_ROWS, Row, Table
+from cdwork.readers.tables import DECIMAL_COMMA, SAMPLE_ROWS, Row, Table, word
 
 SEPARATORS = "\t,;|，； "
 # The tag that opens a record, and the tag of its keywords.
@@ -60,6 +60,11 @@ def single_column(file: File, encoding: str, lines: Table) -> Table:
     return next(readings(file, encoding, "\x1f")) if quoted else lines  # a separator that no text has
 
 
+def joined_cells(table: Table) -> Table:
+    """A table that has a word in each cell, as one column."""
+    return Table(table.name, lambda: ((n, [";".join(map(word, row)) + ";"]) for n, row in table.rows()))
+
+
 def tagged_records(file: File, encoding: str, start: str) -> Table | None:
     """The keywords of a RefWorks, EndNote, NoteExpress, RIS or Web of Science text export."""
     for opening, tag in TAGGED.items():
@@ -81,9 +86,9 @@ def html_table(file: File, encoding: str) -> Table:
 
 
 def _decimal_commas(head: list[str], mark: str) -> bool:
-    """Whether commas in numbers are decimal. Semicolons separate cells just where they are."""
+    """Whether commas in numbers are decimal, as they are wherever Excel puts semicolons between cells."""
     cells = {cell.strip('" \n') for line in head if "," in line for cell in line.split(mark)}
-    return mark == ";" or any(re.fullmatch(r"0,\d+|\d+,(\d\d?|\d{4,})", cell) for cell in cells)
+    return any(re.fullmatch(r"[\d.]+,\d+" if mark == ";" else DECIMAL_COMMA, cell) for cell in cells)
 
 
 def _rows(file: File, encoding: str, mark: str, quoting: int) -> Iterator[Row]:

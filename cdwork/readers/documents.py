@@ -20,6 +20,7 @@ from cdwork.readers.tables import Table, letters, word
 from cdwork.readers.wordlists import word_list
 
 Cut = Callable[[str], list[str]]
+TAGGED = re.compile("/[a-z]{1,5}$")  # 酒店/n, as taggers write it
 SEMICOLON, COMMA = re.compile("[;；\n]"), re.compile("[,，、]")
 
 
@@ -119,6 +120,8 @@ def _splitter(sample: list[str], kind: str, separator: str | None) -> Cut:
     marks = [";；", ",，、", "\t", "|", "/", " \u3000"]
     uses = {mark: sum(any(c in cell for c in mark) for cell in sample) for mark in marks}
     if kind == "segmented":
+        if all(TAGGED.search(piece) for cell in sample for piece in cell.split()) and uses[marks[-1]]:
+            return lambda cell: trimmed([TAGGED.sub("", piece) for piece in cell.split()])
         # Punctuation survives segmentation as words of its own, with spaces on both sides.
         glued = {m: sum(bool(re.search(rf"\S[{m}]", cell)) for cell in sample) for m in marks[:-1]}
         main = max(glued, key=glued.__getitem__)

@@ -33,7 +33,12 @@ class File:
     def encoding(self) -> str:
         import chardet
 
-        found = chardet.detect(self.data, include_encodings=ENCODINGS, compat_names=False)["encoding"]
+        # A matrix's counts would drown its few words, and a file's first accent may come near its end.
+        words = re.sub(rb",[\d,.\r\n]{20,}|\t[\d\t.\r\n]{20,}|;[\d;,.\r\n]{20,}", b",", self.data)
+        guess = chardet.detect(
+            words, max_bytes=len(words) + 1, include_encodings=ENCODINGS, compat_names=False
+        )
+        found = guess["encoding"]
         if found is None:
             raise InputError(f"{self.name} is not a table, a text or a graph. Save it as xlsx or csv.")
         return found

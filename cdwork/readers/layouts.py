@@ -7,11 +7,14 @@ from cdwork.readers.tables import Table, heading
 
 # Headings, in order of preference, as `heading` spells them.
 IDENTIFIER = "序号|编号|行号|id|no\\.?|index|docs?|docid|documents?|documentid|文档|文档编号|文档id|unnamed:0"
-TEXT = "正文|原数据|text|文本|内容|content|.+正文|.+内容|评论|reviews?|comments?|.*摘要|abstract|body"
+TEXT = (
+    "正文|原数据|text|文本|内容|content|微博正文|文章正文|新闻正文|评论内容|评价内容|文本内容|"
+    "微博内容|评论|reviews?|comments?|摘要|summary摘要|abstract|body"
+)
 WORD_COLUMNS = {
     "matched": "打标词",
     "segmented": "分词数据|分词结果|分词|tokens",
-    "keywords": "关键词|keyword关键词|authorkeywords|keywords?|关键字|關鍵詞|关键词.+|de|indexkeywords",
+    "keywords": "关键词|keyword关键词|authorkeywords|keywords?|关键字|關鍵詞|de|indexkeywords",
 }
 LISTED_WORD = "标签词|词语|单词|词|词汇|关键词|words?|terms?|keywords?"
 DOCUMENT_FREQUENCY = "文档频率|文档频次|文档数|documentfrequency|df"
@@ -50,18 +53,25 @@ def recognise(table: Table) -> str | None:
 
 def label_column(table: Table) -> int | None:
     """The column whose cells repeat the header, as in a co-word matrix."""
-    for column in table.columns[:2]:
-        rows, names = set(table.values(column)), set(table.header[column:]) - {""}
-        shared, numbered = len(rows & names), not table.words_in(column)
-        if numbered and (len(rows) < len(table.sample) or table.header[column] == "序号"):
-            continue
-        # The first line of an edge list also has a node or two that come again below.
-        narrow = len(table.columns) <= 3 and not (rows <= names and len(table.sample) == len(rows))
-        if shared >= 2 and 2 * shared >= max(len(rows), min(len(names), len(table.sample))) and not narrow:
-            headerless = len(table.columns) <= 3 and table.header[column] in rows and table.header[-1]
-            if not headerless or table.header.count(table.header[column]) > 1:
-                return column
-    return None
+    return next((column for column in table.columns[:2] if _repeats_header(table, column)), None)
+
+
+def _repeats_header(table: Table, column: int) -> bool:
+    corner, rows, names = table.header[column], set(table.values(column)), set(table.header[column:]) - {""}
+    shared, distinct = len(rows & names), len(rows) == len(table.sample)
+    if shared < 2 or 2 * shared < max(len(rows), min(len(names), len(table.sample))):
+        return False
+    beside = [other for other in table.columns if other > column][:10]
+    if 2 * sum(map(table.words_in, beside)) > sum(len(table.values(other)) for other in beside):
+        return False  # lines of words, not of counts
+    numbered = not table.words_in(column)
+    if numbered and (corner == "序号" or not distinct):
+        return False
+    if len(table.columns) > 3:
+        return True
+    # The first line of an edge list also has a node or two that come again below.
+    is_node = (corner in rows and table.header.count(corner) == 1) or (numbered and corner.isdigit())
+    return distinct and rows <= names and not (is_node and table.header[-1])
 
 
 def word_column(table: Table, kind: str) -> int | None:
@@ -78,19 +88,17 @@ def lone_heading(lines: Table) -> bool:
 
 def is_grid(table: Table) -> bool:
     """Whether rows have the same columns, some of them numbers or prose, unlike lists of words."""
-    even = sum(
-        bool(row[table.last_heading]) and not any(row[table.last_heading + 1 :]) for row in table.sample
-    )
     numbers = any(2 * table.words_in(column) < len(table.values(column)) for column in table.columns[:3])
     prose = any(median(map(len, table.values(c) or [""])) > 20 for c in table.columns)
     headed = max(map(len, table.header)) <= 20
-    return even >= 0.9 * len(table.sample) and (numbers or (prose and headed))
+    return table.even and (numbers or (prose and headed))
 
 
 def identifier_column(table: Table) -> int | None:
     """序号 wherever it stands, or a first column that is headed as an identifier."""
     first = table.columns[0]
-    if first in table.named(IDENTIFIER) and not table.named("序号"):
+    distinct = 2 * len(set(values := table.values(first))) > len(values)  # "id" or "编号" can be a word too
+    if first in table.named(IDENTIFIER) and distinct and not table.named("序号"):
         return first
     return next(iter(table.named("序号")), None)
 
@@ -101,15 +109,18 @@ def selection_columns(table: Table) -> tuple[int | None, int | None, list[int]]:
     rows = len(table.sample)
     if identifier is None and first != text:
         values = table.values(first)
-        numbering = rows >= 5 and len(set(values)) == rows and len(table.columns) > 2
+        numbering = (len(set(values)) == rows >= 20 or (rows >= 5 and _numbers_rows(table, first))) and len(
+            table.columns
+        ) > 2
         if not table.header[first] or 2 * table.words_in(first) > rows or numbering:
             identifier = first
-    unfilled = [column for column in table.named("正文|原数据|发布时间|.*链接") if not table.values(column)]
+    unfilled = [column for column in table.named("正文|原数据|.*链接") if not table.values(column)]
+    described = {identifier, text, *unfilled, *table.named("发布时间")}
     counts = [
         column
         for column in table.columns
         if table.header[column]
-        and column not in (identifier, text, *unfilled)
+        and column not in described
         and 2 * table.words_in(column) <= rows
         and not (column == first and identifier is not None and _numbers_rows(table, column))
     ]
@@ -169,8 +180,10 @@ def _is_edge_list(table: Table) -> bool:
         return False
     if not table.sample:
         return bool(rest) and table.number(table.header[rest[0]]) is not None
-    if table.words_in(second) and 2 * table.words_in(second) > len(table.sample):
-        return True
+    if 2 * table.words_in(second) > len(table.sample):
+        # Sentences of two clauses have this shape too, but no clause comes twice.
+        nodes = [row[column] for row in pairs for column in (first, second)]
+        return bool(rest) or len(set(nodes)) < len(nodes) or median(map(len, nodes)) < 4
     if not rest:
         return not table.words_in(first)
     # Numbers throughout: in a selection matrix the header holds words and the first column never repeats.

@@ -18,6 +18,7 @@ from cdwork.readers.limits import MOST_COWORD_WORDS, within
 from cdwork.readers.tables import BOOLEANS, Table, letters, word
 
 TOTAL = re.compile(r"合计|总计|总和|汇总|(grand )?total|sum", re.IGNORECASE)
+DASHES = ("-", "--", "–", "—", "/", "\\")
 LARGEST_COUNT = 1e15
 
 
@@ -52,6 +53,8 @@ class Block:
     labels: list[list[str]]
 
     def keep_rows(self, rows: Sequence[int]) -> None:
+        if list(rows) == list(range(len(self.lines))):
+            return  # which spares a copy of the counts
         self.counts = self.counts[np.array(rows, dtype=int)]
         self.lines, self.labels = [self.lines[r] for r in rows], [self.labels[r] for r in rows]
 
@@ -63,11 +66,20 @@ def coword(table: Table, choices: Choices) -> Corpus | Network:
     header = table.header
     if header[label] in table.values(label) and header[label] not in header[label + 1 :]:
         header = ["", *header]  # R writes no corner cell
+        if not any(table.values(column) for column in table.columns if column > table.last_heading):
+            raise table.fault(table.header_line, label, "the corner cell and the last column are missing.")
     last = max(column for column, text in enumerate(header) if text)
     within(table.name, last - label, MOST_COWORD_WORDS, "words")
     columns = [column for column in range(label + 1, last + 1) if header[column]]
     _match_labels(table, header, label, columns)
-    block = _block(table, header, columns, [label], range(label))
+    named = set(table.values(label))
+    remarks = [
+        c for c in columns[-3:] if header[c] not in named and 2 * table.words_in(c) > len(table.sample)
+    ]
+    table.note_unused(remarks)
+    block = _block(
+        table, header, [c for c in columns if c not in remarks], [label], [*range(label), *remarks]
+    )
     return _square(table, block, choices)
 
 
@@ -82,8 +94,11 @@ def selection(table: Table, choices: Choices) -> Corpus | Network:
         columns = [column for column in table.columns[1:] if header[column]]
     labels = [column for column in (identifier, text) if column is not None]
     table.note_unused(column for column in described if column not in labels)
+    if identifier is not None and header[identifier] and identifier not in table.named(layouts.IDENTIFIER):
+        name = header[identifier]
+        table.note(f"The column {name} was taken to name the documents.", f"“{name}”列被视为文档的编号。")
     block = _block(table, header, columns, labels, described)
-    if "kind" not in choices.given and _symmetric(block.counts) and not table.named(layouts.IDENTIFIER):
+    if "kind" not in choices.given and _symmetric(block.counts) and layouts.identifier_column(table) is None:
         if labels:
             raise InputError(
                 f"{table.name} is symmetric like a co-word matrix, but its rows "
@@ -135,13 +150,16 @@ def _block(
                 raise table.fault(line, column, f"{word(cells[column])!r:.40} is in a column with no header.")
         picked = pick(cells)
         row = parse(picked)
-        held = np.flatnonzero(row)
-        for bad in held[row[held] < 0][:1]:
+        for bad in np.flatnonzero(row < 0):
+            if word(picked[bad]) in DASHES and words[bad] in (word(cells[column]) for column in labels):
+                row[bad] = 0  # how printed matrices mark an empty diagonal
+                continue
             raise table.fault(
                 line,
                 columns[bad],
                 f"{word(picked[bad])!r:.40} under {words[bad]} is not a count. Type a number of 0 or more.",
             )
+        held = np.flatnonzero(row)
         if not len(held) and not any(map(word, picked)):
             bare.add(len(lines))
         elif not gaps:

@@ -26,6 +26,7 @@ from cdwork.readers.tables import SAMPLE_ROWS, Row, Table
 from cdwork.readers.wordlists import Words
 
 GOOSEEKER_TABLES = 6
+DOCUMENT_KINDS = ("matched", "segmented", "keywords", "text")
 
 
 @checked
@@ -122,6 +123,10 @@ def _read_export(paths: list[Path], choices: Choices) -> Corpus | Network:
             parts.append(_read_file(file, choices))
             hashes.append((file.name, hashlib.sha256(file.data).hexdigest()))
         data = combine(parts, related=len(groups) <= 1)
+    except MemoryError:
+        raise InputError(
+            f"{listing(path.name for path in paths)} is too large for this computer's memory."
+        ) from None
     except InputError as error:
         raise InputError(f"{several} ({error})") if len(groups) > 1 else error from None
     # What was set aside in the other tables matters too.
@@ -162,6 +167,8 @@ def _read_best(file: files.File, tables: Iterator[Table], choices: Choices) -> C
     for table in filter(lambda table: table.head, tables):
         kind = layouts.recognise(table)
         rank = 0 if kind is None else 1 if kind == "frequencies" else 2 + _is_wanted(table, kind, choices)
+        if rank == 3 and kind == "selection" and layouts.identifier_column(table) is None:
+            rank = 2  # any table of numbers has this shape, so a later sheet may fit better
         if best is None or rank > best[0]:
             best = rank, table, kind
         if rank == 3:
@@ -190,6 +197,8 @@ def _read_text(file: files.File, encoding: str, choices: Choices) -> Corpus | Ne
             if not table.head:
                 raise InputError(f"{file.name} is empty.")
             kind = layouts.recognise(table)
+            if kind in (*DOCUMENT_KINDS, "frequencies") and not _is_headed(file, table, kind):
+                kind = None
             if _is_wanted(table, kind, choices) or (
                 kind and not (asked in DOCUMENT_KINDS and kind == "edges")
             ):
@@ -205,13 +214,22 @@ def _read_text(file: files.File, encoding: str, choices: Choices) -> Corpus | Ne
     return _read_table(lines, None, choices)
 
 
-DOCUMENT_KINDS = ("matched", "segmented", "keywords", "text")
+def _is_headed(file: files.File, table: Table, kind: str | None) -> bool:
+    """Whether the first line is a header, and not a document that happens to hold a word such as 内容."""
+    tabular = file.suffix in (".csv", ".tsv")
+    if kind == "text" and not (tabular and table.even):
+        texts = table.values(layouts.word_column(table, kind) or 0)
+        if max(map(len, texts)) <= 4 or all(text.isascii() and text.isalpha() for text in texts):
+            return False
+    return table.even or tabular
 
 
 def _read_table(table: Table, recognised: str | None, choices: Choices) -> Corpus | Network:
     kind = choices.use("kind", None if "column" in choices.given else recognised)
     if not table.sample and kind != "edges" and not (kind in DOCUMENT_KINDS and len(table.columns) == 1):
         raise InputError(f"{table.name} has a header or a single line, and no data under it.")
+    if kind in ("segmented", "keywords") and recognised in (None, "edges") and "column" not in choices.given:
+        table = delimited.joined_cells(table) if len(table.columns) > 1 else table
     if kind == "frequencies":
         return word_frequencies(table)
     if kind is None or kind in DOCUMENT_KINDS:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import dropwhile, islice
 from typing import Any
+from unicodedata import normalize
 
 from cdwork.messages import InputError, Text, listing
 from cdwork.model import Source
@@ -14,9 +15,11 @@ from cdwork.model import Source
 Row = tuple[int, Sequence[Any]]  # its number in the file, and its cells from column A on
 SAMPLE_ROWS = 200
 COMMENTS = ("# ", "% ")  # as published edge lists begin
-PADDING = " \t\r\n\v\f\xa0\u2002\u2003\u2009\u200b\u200c\u200d\u200e\u200f\u202f\u2060\u3000\ufeff"
+PADDING = "\0  \t\r\n\v\f\xa0\u2002\u2003\u2009\u200b\u200c\u200d\u200e\u200f\u202f\u2060\u3000\ufeff"
 SPREADSHEET_ERROR = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!)")
+DEFUSED = ("'=", "'+", "'-", "'@")  # how a csv keeps Excel from running a word as a formula
 BOOLEANS = {"TRUE": 1.0, "True": 1.0, "true": 1.0, "FALSE": 0.0, "False": 0.0, "false": 0.0}
+DECIMAL_COMMA = re.compile(r"0,\d+|\d+,(\d\d?|\d{4,})")  # which cannot be marking thousands
 GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,.' \xa0\u202f])\d{3})(?:\1\d{3})*([.,]\d+)?")
 
 
@@ -27,7 +30,8 @@ def word(cell: Any) -> str:
     ('2020', '1.10', 'TRUE')
     """
     if isinstance(cell, str):
-        return cell.strip(PADDING)
+        text = normalize("NFC", cell.strip(PADDING))  # macOS stores an accent apart from its letter
+        return text[1:] if text.startswith(DEFUSED) else text
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, float) and cell.is_integer():
@@ -40,12 +44,14 @@ def word(cell: Any) -> str:
 def number(cell: Any, decimal: str = ".") -> float | None:
     """A cell's finite number, if it holds one.
 
-    >>> number("1,234"), number("1,5", decimal=","), number("1,5"), number("inf")
-    (1234.0, 1.5, None, None)
+    >>> number("1,234"), number("1,234", decimal=","), number("1,5"), number("inf")
+    (1234.0, 1.234, 1.5, None)
     """
-    text = word(cell)
-    if (grouped := GROUPED.fullmatch(text)) and grouped[1] != decimal:
-        text = text.replace(grouped[1], "")
+    text = word(cell).replace("．", ".")
+    if DECIMAL_COMMA.fullmatch(text):
+        decimal = ","
+    elif (grouped := GROUPED.fullmatch(text)) and grouped[1] != (point := (grouped[2] or decimal)[0]):
+        text, decimal = text.replace(grouped[1], ""), point
     try:
         value = float(text.replace(decimal, "."))
     except ValueError:
@@ -73,6 +79,8 @@ class Table:
     def __init__(self, name: str, rows: Callable[[], Iterable[Row]], decimal: str = ".") -> None:
         self.name, self._rows, self.decimal = name, rows, decimal
         self.notes: list[Text] = []
+        if decimal == ",":
+            self.note("Commas in numbers were read as decimal points.", "数字中的逗号按小数点读取。")
         self.head = [
             (line, [word(cell) for cell in cells]) for line, cells in islice(self.rows(), SAMPLE_ROWS)
         ]
@@ -119,6 +127,13 @@ class Table:
     def columns(self) -> list[int]:
         """The columns that hold anything."""
         return [column for column, cells in enumerate(zip(*self._block, strict=True)) if any(cells)]
+
+    @cached_property
+    def even(self) -> bool:
+        """Whether nearly all rows have as many cells as the header, give or take a trailing separator."""
+        header, *rows = (cells for _, cells in self.head[self.titles :])
+        fitting = sum(len(row) >= self.last_heading + 1 and not any(row[len(header) :]) for row in rows)
+        return fitting >= 0.9 * len(rows) and 2 * self.titles <= len(self.head) + 2
 
     @cached_property
     def last_heading(self) -> int:
