@@ -29,6 +29,7 @@ MOST_WORK = {"betweenness": 50_000_000, "length": 1_000_000}  # words x edges
     ),
     "Girvan, M., & Newman, M. E. J. (2002). Community structure in social and biological networks. "
     "PNAS, 99(12), 7821–7826.",
+    cost=100,
 )
 def girvan_newman(
     graph: Graph,

@@ -25,12 +25,15 @@ class Hierarchy(Result):
         Each word's community at the finest level, numbered from 0.
     merges
         A row for each two communities that join. As in SciPy, each union takes the next free number.
+    divisive
+        Whether the method split its way down, so that the order of the splits is its result.
     """
 
     words: pd.Index
     weights: sparse.csr_array
     leaves: np.ndarray
     merges: np.ndarray
+    divisive: bool = False
 
     @property
     def finest(self) -> int:
@@ -103,7 +106,7 @@ def from_removals(graph: Graph, removed: np.ndarray) -> Hierarchy:
         if first != second:
             merges.append((number[first], number[second]))
             root[first], number[second] = second, finest + len(merges) - 1
-    return Hierarchy(graph.words, graph.adjacency, leaves, np.array(merges, dtype=int).reshape(-1, 2))
+    return Hierarchy(graph.words, graph.adjacency, leaves, np.array(merges, dtype=int).reshape(-1, 2), True)
 
 
 def check_k(k: int, fewest: int, most: int) -> None:

@@ -110,6 +110,7 @@ def walktrap(graph: Graph, seed: int, *, steps: Count = 4, k: Count | None = Non
     ),
     "Rosvall, M., & Bergstrom, C. T. (2008). Maps of random walks on complex networks reveal community "
     "structure. PNAS, 105(4), 1118–1123.",
+    cost=15,
 )
 def infomap(graph: Graph, seed: int, *, trials: Count = 10) -> Found:
     """The best of `trials` attempts."""

@@ -70,9 +70,7 @@ def lpa_directed(
     return _find(graph, aligned, seed, update, max_sweeps, runs, trace)
 
 
-def _find(
-    graph: Graph, votes: np.ndarray, seed: int, update: Update, max_sweeps: int, runs: int, trace: bool
-) -> Found:
+def _find(graph: Graph, votes: np.ndarray, seed: int, update: Update, max_sweeps: int, runs: int, trace: bool) -> Found:
     """`votes` has a value for each entry of the adjacency matrix."""
     pattern, seeds = graph.adjacency, np.random.SeedSequence(seed)
 

@@ -88,6 +88,7 @@ class Method:
     title: Text
     idea: Text
     reference: str
+    cost: int  # its time on a word network, in rough multiples of Leiden's; a report repeats slow ones less
 
     @property
     def needs(self) -> list[str]:
@@ -99,11 +100,11 @@ METHODS: dict[str, Method] = {}
 Run = TypeVar("Run", bound=Callable[..., Found])
 
 
-def method(title: Text, idea: Text, reference: str) -> Callable[[Run], Run]:
+def method(title: Text, idea: Text, reference: str, cost: int = 1) -> Callable[[Run], Run]:
     """Register `function(graph, seed, *, options...)` under its own name."""
 
     def register(run: Run) -> Run:
-        METHODS[run.__name__] = Method(run, title, idea, reference)
+        METHODS[run.__name__] = Method(run, title, idea, reference, cost)
         return run
 
     return register

@@ -62,7 +62,9 @@ def _seeds(graph: Graph, labels: Any) -> tuple[np.ndarray, list[int], list[Any]]
     if not all(isinstance(name, str) or np.ndim(name) == 0 for _, name in labels.items()):
         raise InputError(usage)
     # JSON keys are always text, so "7" also finds the node 7.
-    position = {str(word): i for i, word in enumerate(graph.words)} | dict(zip(graph.words, range(graph.n), strict=True))
+    position = {str(word): i for i, word in enumerate(graph.words)} | dict(
+        zip(graph.words, range(graph.n), strict=True)
+    )
     given = {word: name for word, name in labels.items() if not pd.isna(name)}
     if missing := [word for word in given if word not in position and str(word) not in position]:
         raise InputError(f"These words in labels are not in the network: {listing(missing)}.")

@@ -1,0 +1,53 @@
+"""Runs every method on one network and sets the results side by side."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from cdwork.analysis.scores import Labels, evaluate, nmi
+from cdwork.graph.build import as_network
+from cdwork.messages import InputError, Text
+from cdwork.methods.detection import DEFAULT_METHOD, detect, each_assigned
+from cdwork.methods.registry import METHODS, TooLarge
+from cdwork.model import Network, Partition
+from cdwork.options import Whole, checked
+
+
+def applicable() -> list[str]:
+    """The methods that run with no options, the default first."""
+    names = [name for name, entry in METHODS.items() if not entry.needs]
+    return sorted(names, key=lambda name: name != DEFAULT_METHOD)
+
+
+def attempt(net: Network, method: str, seed: int) -> Partition | Text:
+    """The method's result, or its reason for refusing so large a network."""
+    try:
+        return detect(net, method, seed=seed)
+    except TooLarge as refusal:
+        reason = refusal.args[0]
+        return reason if isinstance(reason, Text) else Text(reason, reason)
+
+
+@checked
+def compare(data: Any, truth: Labels | None = None, *, seed: Whole = 0) -> pd.DataFrame:
+    """A row of scores for each method, given a network; or for each of some named partitions.
+
+    `agreement` is a result's mean NMI with the others; `cdwork.plot.agreement` draws every pair. A method
+    that refuses the network's size has a `note` in place of scores. `truth` is as for `evaluate`.
+    """
+    if not isinstance(data, Mapping):
+        net = as_network(data)
+        data = {method: attempt(net, method, seed) for method in applicable()}
+    parts = {name: part for name, part in data.items() if isinstance(part, Partition)}
+    if len({frozenset(part.network.words) for part in parts.values()}) != 1:
+        raise InputError("compare needs a network, or a dict of partitions of the same words.")
+    labels = {name: each_assigned(part.membership)[part.network.order] for name, part in parts.items()}
+    pairs = {name: {other: nmi(labels[name], labels[other]) for other in parts} for name in parts}
+    table = pd.DataFrame({name: evaluate(part, truth) for name, part in parts.items()}).T
+    table["agreement"] = (pd.DataFrame(pairs).sum() - 1) / (len(parts) - 1)
+    table = table.reindex(list(data)).astype({"communities": "Int64"}).rename_axis("method")
+    if len(parts) < len(data):
+        table["note"] = ["" if name in parts else str(data[name]) for name in data]
+    table.attrs["agreement"] = pairs
+    return table

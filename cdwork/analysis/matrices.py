@@ -1,0 +1,91 @@
+"""The word-by-word tables that co-word papers print, and the clustering and scaling done on them."""
+
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from cdwork.graph.build import DEFAULT_TOP, network
+from cdwork.messages import InputError
+from cdwork.model import Corpus, Partition, sort_order
+from cdwork.options import Count, checked
+
+SCALING_ROUNDS = 300
+
+
+def corpus_of(data: Any, top: int | None = None) -> Corpus:
+    """The corpus behind a result, or its `top` words, the commonest first."""
+    data = data.network if isinstance(data, Partition) else data
+    corpus = data if isinstance(data, Corpus) else getattr(data, "corpus", None)
+    if corpus is None:
+        raise InputError("This needs co-word counts, and a graph has none. Read a co-word matrix (共词矩阵).")
+    corpus = corpus.top(top) if top and not corpus.chosen else corpus
+    order = sort_order(corpus.words)
+    common = corpus.cooccurrence.sum(axis=1) if corpus.frequency is None else corpus.frequency
+    return corpus.select(order[np.argsort(-common[order], kind="stable")][:top])
+
+
+def frequencies(data: Any) -> pd.DataFrame:
+    """How many documents hold each word, the commonest first; given documents, also its occurrences."""
+    corpus = corpus_of(data)
+    if corpus.frequency is None:
+        raise InputError(
+            f"{corpus.source.name} has no word frequencies. Add GooSeeker's word list (词频) or selection "
+            "matrix (选词矩阵)."
+        )
+    table = pd.DataFrame({"frequency": corpus.frequency}, pd.Index(corpus.words, dtype=object, name="word"))
+    if corpus.documents is not None:
+        table["documents"] = corpus.frequency / corpus.documents.shape[0]
+        table["occurrences"] = corpus.documents.astype(float).sum(axis=0)
+    return table.convert_dtypes(convert_floating=False).astype({"documents": float} if "documents" in table else {})
+
+
+@checked
+def matrix(
+    data: Any, *, kind: Literal["count", "ochiai", "dissimilarity"] = "count", top: Count | None = None
+) -> pd.DataFrame:
+    """The co-word matrix with frequencies on its diagonal, the Ochiai matrix, or 1 − Ochiai.
+
+    The commonest words come first. `top` keeps only that many; the default is that of `network`.
+    """
+    corpus = corpus_of(data, top or (None if getattr(data, "chosen", True) else DEFAULT_TOP))
+    measure = "count" if kind == "count" else "ochiai"
+    values = network(corpus, measure=measure, prune=None).weights.toarray()
+    np.fill_diagonal(values, 1 if kind != "count" else 0 if corpus.frequency is None else corpus.frequency)
+    if kind == "count" and (values == values.round()).all():
+        values = values.astype(np.int64)
+    words = pd.Index(corpus.words, dtype=object)
+    return pd.DataFrame(1 - values if kind == "dissimilarity" else values, words.rename("word"), words)
+
+
+@checked
+def mds(data: Any, *, top: Count = 50) -> pd.DataFrame:
+    """The `top` words in two dimensions, by non-metric scaling of 1 − Ochiai.
+
+    ``attrs["stress"]`` is Kruskal's stress-1. SMACOF starts from classical scaling, so nothing is random.
+    """
+    from scipy.optimize import isotonic_regression
+    from scipy.spatial.distance import pdist, squareform
+
+    table = matrix(data, kind="dissimilarity", top=top)
+    n, apart = len(table), table.to_numpy()
+    if n < 3:
+        raise InputError("An MDS map needs three words or more.")
+    centring = np.eye(n) - 1 / n
+    values, vectors = np.linalg.eigh(-centring @ apart**2 @ centring / 2)
+    points = vectors[:, :-3:-1] * np.sqrt(np.maximum(values[:-3:-1], 1e-9))
+    points *= np.where(points[0] < 0, -1, 1)
+    target, stress = squareform(apart, checks=False), np.inf
+    for step in range(SCALING_ROUNDS + 1):
+        distance, fitted = pdist(points), np.empty(len(target))
+        order = np.lexsort((distance, target))  # tied pairs may take any order: Kruskal's primary approach
+        fitted[order] = isotonic_regression(distance[order]).x
+        before, stress = stress, np.sqrt(((distance - fitted) ** 2).sum() / (distance**2).sum())
+        if before - stress < 1e-6 or step == SCALING_ROUNDS:
+            break
+        fitted *= np.sqrt(len(fitted) / (fitted**2).sum())
+        pull = squareform(np.divide(fitted, distance, out=np.zeros(len(fitted)), where=distance > 0))
+        points = (pull.sum(axis=1)[:, None] * points - pull @ points) / n
+    found = pd.DataFrame(points, index=table.index, columns=["x", "y"])
+    found.attrs["stress"] = float(stress)
+    return found

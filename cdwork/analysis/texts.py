@@ -1,0 +1,89 @@
+"""From themes back to the documents."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from cdwork.messages import InputError, listing
+from cdwork.model import Corpus, Partition, entry_rows, with_values
+from cdwork.options import Count, checked
+
+
+@checked
+def documents(part: Partition, *, words: str | Sequence[str] | None = None, top: Count | None = None) -> pd.DataFrame:
+    """Each document's theme, with its text if the input has it.
+
+    A word weighs log(1 + count) × log((documents + 1) / frequency). A document goes to the theme whose
+    words weigh most in it, over the root of the theme's size. `share` is that theme's part of the total,
+    and `typicality` is its weight times that share.
+
+    Parameters
+    ----------
+    words
+        Only the documents that hold this word, or all these words: two of them give an edge's documents.
+    top
+        Only each theme's most typical documents, this many of them.
+    """
+    corpus = part.network.corpus or Corpus((), source=part.network.source)
+    counts = corpus.need_documents("Finding the documents of a theme")
+    n, rarity = counts.shape[0], np.log1p(counts.shape[0]) - np.log(np.maximum(corpus.present.sum(axis=0), 1))
+    assigned = np.flatnonzero(part.membership)
+    theme = part.membership[assigned]
+    member = sparse.csr_array(
+        (part.sizes[theme - 1] ** -0.5, (assigned, theme)), shape=(len(corpus.words), len(part.sizes) + 1)
+    )
+    weight = with_values(counts, np.log1p(counts.data) * rarity[counts.indices]) @ member
+    weight.data = weight.data.round(9)  # so that a tie goes to the larger theme in any order of words
+    weight.sort_indices()
+    best, rows = weight.max(axis=1).toarray().ravel(), entry_rows(weight)
+    winners = np.flatnonzero(weight.data == best[rows])[::-1]
+    chosen = np.zeros(n, dtype=int)
+    chosen[rows[winners]] = weight.indices[winners]
+    share = np.divide(best, weight.sum(axis=1), out=np.zeros(n), where=best > 0)
+
+    names = pd.array([None, *part.communities], dtype="Int64" if part.names is None else object)
+    ids = range(1, n + 1) if corpus.document_ids is None else corpus.document_ids
+    table = pd.DataFrame(
+        {"community": names[chosen], "share": share, "typicality": best * share},
+        index=pd.Index(ids, name="document"),
+    )
+    kept = np.arange(n) if words is None else holding(corpus, [words] if isinstance(words, str) else words)
+    if top is not None:
+        kept = kept[chosen[kept] > 0]
+        kept = kept[np.lexsort((-(best * share)[kept], chosen[kept]))]
+        kept = kept[np.arange(len(kept)) - np.searchsorted(chosen[kept], chosen[kept]) < top]
+    table = table.iloc[kept]
+    if top is not None or words is not None:
+        table = table.assign(words=[", ".join(leading_words(corpus, row)) for row in kept])
+    return table if corpus.texts is None else table.assign(text=[corpus.texts[row] for row in kept])
+
+
+def holding(corpus: Corpus, words: Sequence[str]) -> np.ndarray:
+    """The rows of the documents that hold all these words."""
+    if missing := [word for word in words if word not in corpus.words]:
+        raise InputError(f"These words are not in the network: {listing(missing)}.")
+    columns = [corpus.words.index(word) for word in words]
+    return np.flatnonzero(corpus.present[:, columns].sum(axis=1) == len(columns))
+
+
+def leading_words(corpus: Corpus, row: int, most: int = 10) -> list[str]:
+    """The words that a document uses most."""
+    counts = corpus.need_documents("Listing a document's words")
+    entries = slice(counts.indptr[row], counts.indptr[row + 1])
+    used = zip(-counts.data[entries].astype(float), counts.indices[entries], strict=True)
+    return [word for _, word in sorted((rank, corpus.words[i]) for rank, i in used if rank)[:most]]
+
+
+def excerpt(corpus: Corpus, row: int, words: Sequence[str], length: int) -> str:
+    """A document's name, and its text around the first of these words that it has; or else its own words."""
+    name = row + 1 if corpus.document_ids is None else corpus.document_ids[row]
+    text = "" if corpus.texts is None else corpus.texts[row]
+    if not text:
+        return f"#{name}  {', '.join(leading_words(corpus, row))}"
+    length *= 2 if text[:length].isascii() else 1  # English takes about twice the letters
+    lowered = text.lower()
+    found = next((place for word in words if (place := lowered.find(word.lower())) >= 0), 0)
+    start = max(0, min(found - length // 3, len(text) - length))
+    return f"#{name}  {'…' * (start > 0)}{text[start : start + length]}{'…' * (start + length < len(text))}"
