@@ -1,0 +1,146 @@
+"""The figure class, font and colours that all figures share. The user's rcParams are left alone."""
+
+import colorsys
+import io
+import warnings
+from collections.abc import Callable
+from functools import cache, wraps
+from typing import Any, ParamSpec, TypeVar
+
+import matplotlib as mpl
+import matplotlib.figure
+import numpy as np
+import pandas as pd
+import pylopdf_fonts_zh_cn
+from matplotlib import font_manager
+from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
+
+from cdwork.messages import InputError
+from cdwork.model import Partition
+from cdwork.options import checked
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+PAGE = 6.7  # inches: the text width of an A4 page
+DPI = 200
+INK, GREY = "#1c1c1c", "#b4b4b4"
+PALETTE = (
+    *("#4e8fd0", "#f0913a", "#4fae6b", "#e0606a", "#9b7bd0", "#3bb8c4", "#d9b62c", "#e58ac2"),
+    *("#a9785c", "#9cbf3b", "#6672c9", "#2f9486", "#c4558f", "#c9703d", "#7fa6b8", "#8a8f4a"),
+)
+# Its own name, since a system's "Noto Sans SC" may be a variable font that matplotlib draws hairline thin.
+FONT = "cdwork sans"
+font_manager.fontManager.ttflist.append(
+    font_manager.FontEntry(str(pylopdf_fonts_zh_cn.sans_path()), name=FONT, weight=400, size="scalable")
+)
+_installed = set(font_manager.fontManager.get_font_names())
+FAMILY = [FONT, *(name for name in ("DejaVu Sans", "Malgun Gothic", "Segoe UI Emoji") if name in _installed)]
+
+STYLE: Any = {
+    **{key: value for key, value in mpl.rcParamsDefault.items() if not key.startswith(("backend", "inter"))},
+    "font.family": FAMILY,
+    "font.size": 8,
+    "text.color": INK,
+    "text.parse_math": False,
+    "text.hinting": "none",  # so that text takes the same room at every resolution
+    "axes.titlesize": 9,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.prop_cycle": mpl.rcsetup.cycler(color=PALETTE),
+    "lines.linewidth": 1.3,
+    "legend.frameon": False,
+    "pdf.fonttype": 3,  # type 42 cannot hold Noto's CFF outlines
+    "svg.hashsalt": "cdwork",
+}
+
+
+class Figure(matplotlib.figure.Figure):
+    """A figure that shows itself in Jupyter on any backend. `table` holds the numbers that it draws."""
+
+    table: pd.DataFrame | None = None
+
+    def savefig(self, *args: Any, **options: Any) -> None:
+        with mpl.rc_context(STYLE):
+            super().savefig(*args, **{"dpi": DPI, **options})
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        image = io.BytesIO()
+        self.savefig(image, format="png", pil_kwargs={"compress_level": 3})
+        return image.getvalue(), {"width": round(110 * self.get_figwidth())}
+
+
+def figure(width: float, height: float, table: pd.DataFrame | None = None) -> Figure:
+    """An empty figure, sized in inches."""
+    made = Figure((width, height))
+    FigureCanvasAgg(made)
+    made.table = table
+    return made
+
+
+def axes_within(made: Figure, left: float, bottom: float, right: float = 12, top: float = 12) -> Any:
+    """Axes inside margins given in points. Fixed margins spare the extra drawing that automatic ones cost."""
+    width, height = made.get_size_inches() * 72
+    return made.add_axes((left / width, bottom / height, 1 - (left + right) / width, 1 - (bottom + top) / height))
+
+
+def styled(draw: Callable[P, R]) -> Callable[P, R]:
+    """Check a figure function's options, and run it in our style."""
+    draw = checked(draw)
+
+    @wraps(draw)
+    def call(*args: P.args, **options: P.kwargs) -> R:
+        with mpl.rc_context(STYLE):
+            return draw(*args, **options)
+
+    return call
+
+
+def label(word: object, most: int = 40) -> str:
+    """A word on one line, cut short if it is a whole sentence."""
+    text = " ".join(str(word).split())
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+@cache
+def em_width(text: str) -> float:
+    """A text's width in multiples of its font size."""
+    font = font_manager.FontProperties(family=FAMILY, size=100)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # a missing glyph matters only if it is drawn, and drawing warns of it
+        return RendererAgg(1, 1, 72).get_text_width_height_descent(text, font, False)[0] / 100 + 0.1
+
+
+def colours(part: Partition, like: Partition | None = None) -> list[str]:
+    """A colour for each community number from 0. Lone and unassigned words are grey.
+
+    With `like`, a community takes the colour of the one there that shares most of its words.
+    """
+    slots = dict(enumerate(range(len(part.sizes)), start=1))
+    if like is not None:
+        theirs = pd.Series(like.membership, like.network.index).reindex(part.network.index, fill_value=0)
+        pairs, shared = np.unique(np.c_[part.membership, theirs], axis=0, return_counts=True)
+        free, slots = set(np.flatnonzero(like.sizes > 1) + 1), {}
+        fresh = len(free)
+        for own, other in pairs[np.argsort(-shared, kind="stable")].tolist():
+            if own and own not in slots and other in free and part.sizes[own - 1] > 1:
+                slots[own] = other - 1
+                free.remove(other)
+        rest = [number for number in range(1, len(part.sizes) + 1) if number not in slots]
+        slots |= {number: fresh + i for i, number in enumerate(rest)}
+    named = part.names is not None
+    return [GREY, *(shade(slots[i + 1]) if size > 1 or named else GREY for i, size in enumerate(part.sizes))]
+
+
+def shade(slot: int) -> str:
+    if slot < len(PALETTE):
+        return PALETTE[slot]
+    return mpl.colors.to_hex(colorsys.hls_to_rgb(slot * 0.618034 % 1, 0.5 + slot % 3 * 0.07, 0.5))
+
+
+def detail(part: Partition, name: str, hint: str) -> Any:
+    """What a figure needs from a result, or an error that says how to get it."""
+    if name not in part.details:
+        raise InputError(f"This result of {part.method} has no {name}. {hint}")
+    return part.details[name]

@@ -1,0 +1,101 @@
+"""Line charts and histograms."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.ticker import MaxNLocator, NullLocator
+
+from cdwork.messages import Lang, Text
+from cdwork.model import Partition
+from cdwork.plot.canvas import (
+    GREY,
+    PAGE,
+    PALETTE,
+    Figure,
+    axes_within,
+    detail,
+    em_width,
+    figure,
+    label,
+    styled,
+)
+
+MODULARITY, COMMUNITIES = Text("Modularity", "模块度"), Text("Communities", "社区数")
+LOSSES = {
+    "reconstruction": "重构",
+    "modularity": "模块度",
+    "clustering": "聚类",
+    "consistency": "互监督",
+    "balance": "均衡",
+}
+
+
+@styled
+def lines(table: pd.DataFrame | pd.Series, *, ylabel: str = "") -> Figure:
+    """A line for each column of a table, against its index."""
+    table = pd.DataFrame(table)
+    names = [label(name) for name in table.columns]
+    made = figure(PAGE, 3, table)
+    axes = axes_within(made, 46, 34, 48 + 8 * max(map(em_width, names)))
+    # Markers tell the lines apart in a grey print.
+    drawn = [
+        axes.plot(table.index, values.astype(float), marker="os^Dv<>p"[i % 8] if len(table) <= 25 else "", ms=3.5)[0]
+        for i, (_, values) in enumerate(table.items())
+    ]
+    axes.set(xlabel=table.index.name or "", ylabel=ylabel)
+    axes.legend(drawn, names, loc="upper left", bbox_to_anchor=(1, 1))
+    return made
+
+
+def count_axis(axes: Any, counts: np.ndarray) -> None:
+    """A log x-axis for numbers of communities, since the first few levels matter most."""
+    ticks = [t for t in np.outer(10 ** np.arange(7), (1, 2, 5)).ravel() if t <= counts.max()]
+    axes.set_xscale("log")
+    axes.xaxis.set_minor_locator(NullLocator())
+    axes.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
+
+
+@styled
+def levels(part: Partition, *, lang: Lang | None = None) -> Figure:
+    """The modularity of each level of a hierarchy, with the chosen level marked."""
+    lang = lang or part.network.lang
+    quality = detail(part, "hierarchy", "Girvan-Newman gives one.").modularity
+    made = figure(PAGE, 2.4, quality.to_frame())
+    axes = axes_within(made, 46, 34, top=20)
+    axes.plot(quality.index, quality, marker="o" if len(quality) <= 40 else "", ms=3)
+    count_axis(axes, quality.index)
+    k = len(part.sizes)
+    axes.axvline(k, color=GREY, lw=0.8, ls="--")
+    axes.plot(k, quality[k], "o", color=PALETTE[3])
+    axes.set(xlabel=COMMUNITIES.to(lang), ylabel=MODULARITY.to(lang), title=f"k = {k}, Q = {quality[k]:.3f}")
+    return made
+
+
+@styled
+def losses(part: Partition, *, lang: Lang | None = None) -> Figure:
+    """Each loss of a trained method, by epoch."""
+    table, chinese = detail(part, "losses", "DSNE gives them."), (lang or part.network.lang) == "zh"
+    shown = table.dropna(axis=1, how="all")
+    if chinese:
+        shown = shown.rename(columns=LOSSES).rename_axis("训练轮次")
+    made = lines(shown if shown.size else table, ylabel="损失" if chinese else "loss")
+    made.table = table
+    return made
+
+
+@styled
+def significance(result: Any, *, lang: Lang = "en") -> Figure:
+    """The modularity of the real data beside that of each shuffle, from `cdwork.significance`."""
+    table = pd.DataFrame({"modularity": result.null}, pd.RangeIndex(1, len(result.null) + 1, name="shuffle"))
+    made = figure(PAGE, 2.3, table)
+    axes = axes_within(made, 42, 34, top=24)
+    heights, bounds = np.histogram(result.null, 16)
+    shuffled = axes.stairs(heights, bounds, fill=True, color=GREY)
+    real = axes.axvline(result.modularity, color=PALETTE[3], lw=2)
+    names = Text("Shuffled documents", "随机置换的文档"), Text("Your data", "实际数据")
+    texts = names[0].to(lang), f"{names[1].to(lang)} (p = {result.p_value:.3f})"
+    axes.legend((shuffled, real), texts, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0)
+    axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
+    axes.set(xlabel=MODULARITY.to(lang), ylabel=Text("Shuffles", "次数").to(lang))
+    return made

@@ -1,0 +1,140 @@
+"""Heat maps."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.patches import Rectangle
+
+from cdwork.analysis.matrices import corpus_of, matrix
+from cdwork.graph.measures import MEASURES
+from cdwork.messages import InputError, Lang, Text
+from cdwork.model import Partition
+from cdwork.options import Count
+from cdwork.plot.canvas import (
+    INK,
+    PAGE,
+    Figure,
+    axes_within,
+    colours,
+    detail,
+    em_width,
+    figure,
+    label,
+    styled,
+)
+
+MOST_BARS, MOST_STACKED = 300, 40
+
+
+def _grid(
+    values: np.ndarray,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    scale: str,
+    cell: tuple[float, float],
+    font: float = 8,
+    notes: np.ndarray | None = None,
+    most: float = 1,
+    below: float = 0,
+) -> tuple[Figure, Any]:
+    """A labelled grid with cells of this size in points, a colour scale, and `notes` written in the cells."""
+    widest = font * max(map(em_width, columns))
+    upright = widest > cell[0] - 1
+    left, bottom = font * max(map(em_width, rows)) + 10, (widest if upright else font * 1.3) + 10 + below
+    wide, tall = cell[0] * len(columns), cell[1] * len(rows)
+    top = 8 + max(0, 90 - tall)
+    made = figure((left + wide + 58) / 72, (bottom + tall + top) / 72)
+    axes = axes_within(made, left, bottom, 58, top)
+    mesh = axes.pcolormesh(values, cmap="Blues", vmin=0, vmax=most)
+    axes.set(xticks=[], yticks=[], ylim=(len(rows), 0), frame_on=False)
+    # Plain texts cost a fraction of what ticks do.
+    for i, text in enumerate(rows):
+        axes.text(-4 / cell[0], i + 0.5, text, size=font, ha="right", va="center")
+    for i, text in enumerate(columns):
+        axes.text(i + 0.5, len(rows) + 4 / cell[1], text, size=font, ha="center", va="top", rotation=90 * upright)
+    for (i, j), note in np.ndenumerate(notes if notes is not None else []):
+        ink = "white" if values[i, j] > 0.6 * most else INK
+        axes.text(j + 0.5, i + 0.5, note, size=7, color=ink, ha="center", va="center")
+    bar = axes_within(made, left + wide + 8, bottom + tall + top - 98, 43, 8)
+    made.colorbar(mesh, cax=bar, label=scale, ticks=[0, most / 2, most], format="{x:.2g}").outline.set_visible(False)
+    return made, axes
+
+
+@styled
+def agreement(comparison: pd.DataFrame) -> Figure:
+    """The NMI of every two methods, from the table of `cdwork.compare`."""
+    if "agreement" not in getattr(comparison, "attrs", {}):
+        raise InputError("agreement draws the table that cdwork.compare returns.")
+    table = pd.DataFrame(comparison.attrs["agreement"]).rename_axis("method")
+    names, values = [label(name) for name in table.index], table.to_numpy()
+    made, _ = _grid(values, names, names, "NMI", (30, 19), notes=np.char.mod("%.2f", values))
+    made.table = table
+    return made
+
+
+@styled
+def sweep(table: pd.DataFrame, *, lang: Lang = "en") -> Figure:
+    """Each setting of `cdwork.sweep`: the colour is its agreement, the number its count of communities."""
+    settings = table.assign(level=[f"{level:g}" if pd.notna(level) else "–" for level in table["level"]])
+    settings = settings.drop_duplicates(["measure", "resolution", "level"]).set_index(
+        ["measure", "resolution", "level"]
+    )
+    measures, resolutions, levels = (settings.index.unique(name) for name in settings.index.names)
+    full = settings.reindex(pd.MultiIndex.from_product([measures, resolutions, levels]))
+    values, counts = (full[name].to_numpy(float).reshape(len(measures), -1) for name in ("agreement", "communities"))
+    made, axes = _grid(
+        values,
+        [MEASURES[name].title.to(lang) for name in measures],
+        [*levels] * len(resolutions),
+        Text("NMI with the default", "与默认结果的 NMI").to(lang),
+        (max(26, 80 / len(levels)), 18),
+        notes=np.where(np.isnan(counts), "", np.char.mod("%.0f", counts)),
+        below=28,
+    )
+    for i, resolution in enumerate(resolutions):
+        axes.axvline(i * len(levels), color="white", lw=3)
+        title = Text(f"pruning level\nat resolution {resolution:g}", f"剪枝水平\n分辨率 {resolution:g}")
+        axes.text((i + 0.5) * len(levels), len(measures) + 1, title.to(lang), ha="center", va="top")
+    made.table = table
+    return made
+
+
+@styled
+def heatmap(part: Partition, *, top: Count = 50, lang: Lang | None = None) -> Figure:
+    """The association of the `top` commonest words, ordered by theme. A frame marks each theme."""
+    net, kind = part.network, "count" if part.network.frequency is None else "ochiai"
+    shown = set(corpus_of(part, top).words)
+    order = [position for position in part.ranking if net.words[position] in shown]
+    words = net.index[order]
+    table = matrix(part, kind=kind, top=top).loc[words, words]  # type: ignore[arg-type]
+    values = np.where(np.eye(len(words)), np.nan, table.to_numpy(float))
+    names, side = [label(word, 24) for word in words], float(np.clip(400 / len(words), 8, 18))
+    scale = MEASURES[kind].title.to(lang or net.lang)
+    most = float(np.nanmax(values, initial=0)) or 1
+    made, axes = _grid(values, names, names, scale, (side, side), font=min(8, side / 1.25), most=most)
+    member, palette = part.membership[order], colours(part)
+    for number, start, size in zip(*np.unique(member, return_index=True, return_counts=True), strict=True):
+        axes.add_patch(Rectangle((start, start), size, size, fill=False, color=palette[number], lw=1.4, clip_on=False))
+    made.table = table
+    return made
+
+
+@styled
+def memberships(part: Partition, *, like: Partition | None = None, lang: Lang | None = None) -> Figure:
+    """Soft memberships: a bar for each word, shared among the communities, surest first within each."""
+    name = "probabilities" if "probabilities" in part.details else "memberships"
+    table, lang = detail(part, name, "DSNE, TSCDA and lpa_seeded give them."), lang or part.network.lang
+    table = table.iloc[part.ranking[np.unique(np.linspace(0, len(table) - 1, MOST_BARS).astype(int))], :MOST_STACKED]
+    shares = np.nan_to_num(table.to_numpy(float))
+    order = np.lexsort((-shares.max(axis=1), shares.argmax(axis=1)))
+    made = figure(PAGE, 2.1, table.iloc[order].astype(float))
+    axes = axes_within(made, 42, 24)
+    tops = np.c_[np.zeros(len(order)), shares[order].cumsum(axis=1)].T
+    for bottom, top, colour in zip(tops, tops[1:], colours(part, like)[1:], strict=False):
+        axes.stairs(top, baseline=bottom, fill=True, color=colour, lw=0)
+    axes.set(xlim=(0, len(order)), ylim=(0, 1), xticks=[], yticks=[0, 0.5, 1])
+    axes.set_xlabel(Text("Words, by community", "词（按社区排列）").to(lang))
+    axes.set_ylabel(Text("Membership", "隶属度").to(lang))
+    return made
