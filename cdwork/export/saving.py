@@ -1,0 +1,78 @@
+"""`save`: picks the format from the file's ending."""
+
+import io
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from cdwork.analysis.matrices import matrix
+from cdwork.analysis.results import tables
+from cdwork.export import graphs, sheets
+from cdwork.files import publish, staging
+from cdwork.messages import InputError
+from cdwork.model import Corpus, Network, Partition
+from cdwork.plot.explorer import View, view
+
+IMAGES = (".png", ".pdf", ".svg")
+
+
+def save(result: Any, path: str | PathLike[str]) -> list[Path]:
+    """Write a result in the format that the path's ending names, and return the files written.
+
+    ======================  ==========================================================================
+    partition or network    .xlsx, .gexf, .graphml, .net (Pajek, with a .clu), .txt (VOSviewer's map,
+                            with a -network.txt), .csv (words, with an -edges.csv), .html (the view)
+    corpus                  .xlsx or .csv: its co-word matrix
+    table                   .xlsx or .csv
+    figure                  .png, .pdf or .svg
+    view                    .html
+    ======================  ==========================================================================
+
+    Files appear whole or not at all, and never replace the input that the result came from.
+    """
+    path = Path(path).expanduser()
+    files = contents(result, path.name)
+    origin = result.network if isinstance(result, Partition) else result
+    inputs = origin.source.files if isinstance(origin, Corpus | Network) else ()
+    with staging(path.parent) as stage:
+        for name, data in files.items():
+            (stage / name).write_bytes(data)
+        publish(stage, path.parent, inputs=inputs)
+    return [path.with_name(name) for name in files]
+
+
+def contents(result: Any, name: str) -> dict[str, bytes]:
+    """The bytes of each file that saving under this name gives."""
+    stem, suffix = Path(name).stem, Path(name).suffix.lower()
+    if isinstance(result, Partition) and suffix == ".html":
+        result = view(result)
+    if isinstance(result, Corpus):
+        result = matrix(result)
+    if isinstance(result, pd.DataFrame | pd.Series):
+        _expect(name, (".xlsx", ".csv"))
+        table = pd.DataFrame(result)
+        return {name: sheets.csv(table) if suffix == ".csv" else sheets.workbook({"table": table})}
+    if isinstance(result, View):
+        _expect(name, (".html",))
+        return {name: result.page.encode()}
+    if hasattr(result, "savefig"):
+        _expect(name, IMAGES)
+        image = io.BytesIO()
+        result.savefig(image, format=suffix[1:])
+        return {name: image.getvalue()}
+    if not isinstance(result, Partition | Network):
+        raise InputError(f"A {type(result).__name__} cannot be saved. Save a partition, network, table or figure.")
+
+    part, net = (result, result.network) if isinstance(result, Partition) else (None, result)
+    _expect(name, (".xlsx", *graphs.WRITERS, *([".html"] if part else [])))
+    if suffix == ".xlsx":
+        alone = {"edges": graphs.edge_table(net), "words": graphs.word_table(net)}
+        return {name: sheets.workbook(tables(part) if part else alone)}
+    return {stem + ending if ending else name: data for ending, data in graphs.WRITERS[suffix](net, part).items()}
+
+
+def _expect(name: str, endings: tuple[str, ...]) -> None:
+    if Path(name).suffix.lower() not in endings:
+        raise InputError(f"Cannot save this as {name}. End the name with one of: {', '.join(endings)}.")
