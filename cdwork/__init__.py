@@ -36,7 +36,7 @@ _HOMES = {
     "view": "plot.explorer",
     "Report": "report.document",
     "check_parameters": "report.parameters",
-    "sample": "bundle",
+    "sample": "workspace",
     "save": "export",
 }
 __all__ = ["plot", *_HOMES]

@@ -1,0 +1,4 @@
+from cdwork.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,36 @@
+"""Catches a misspelt notebook parameter, at which papermill only warns."""
+
+import ast
+from collections.abc import Iterable
+
+from cdwork.messages import unknown
+
+INJECTED = "# Parameters\n"  # how papermill starts the cell that it adds
+
+
+def assigned(code: str) -> list[str]:
+    """The names that a cell of plain assignments sets."""
+    try:
+        statements = ast.parse(code).body
+    except SyntaxError:  # a cell with IPython's own syntax
+        return []
+    targets = [target for each in statements if isinstance(each, ast.Assign) for target in each.targets]
+    return [target.id for target in targets if isinstance(target, ast.Name)]
+
+
+def refuse_unknown(given: Iterable[str], known: list[str]) -> None:
+    for name in given:
+        if name not in known:
+            raise unknown("parameter", name, known)
+
+
+def check_parameters() -> None:
+    """In a notebook run by papermill, refuse any parameter that the notebook does not declare."""
+    from IPython import get_ipython
+
+    shell = get_ipython()
+    cells = shell.user_ns.get("In", []) if shell else []
+    for position, code in enumerate(cells):
+        if code.startswith(INJECTED):
+            refuse_unknown(assigned(code), [name for earlier in cells[:position] for name in assigned(earlier)])
+            return

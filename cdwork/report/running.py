@@ -1,0 +1,85 @@
+"""Runs the report notebook with papermill, and puts its files, its page and itself in a folder."""
+
+import json
+import logging
+import os
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from cdwork.files import staging
+from cdwork.messages import InputError
+from cdwork.report.folder import manifest, publish_report
+from cdwork.report.page import render
+from cdwork.report.parameters import assigned, refuse_unknown
+from cdwork.workspace import BUNDLE
+
+NOTEBOOK = BUNDLE / "notebooks" / "report.ipynb"
+MAY_NAME_FILES = ("drop", "synonyms", "stop_words", "user_words")
+
+
+class RunFailed(RuntimeError):
+    """The run broke off through no fault in the user's file or options."""
+
+
+def declared_parameters() -> list[str]:
+    cells = json.loads(NOTEBOOK.read_bytes())["cells"]
+    return assigned("".join(next(cell for cell in cells if "parameters" in cell["metadata"].get("tags", ()))["source"]))
+
+
+def run(inputs: Sequence[Path], folder: Path, parameters: Mapping[str, Any]) -> Path:
+    """Make a report and return its page. Whatever goes wrong, an earlier report in `folder` stays whole."""
+    refuse_unknown(parameters, declared_parameters())
+    for path in inputs:
+        if not path.exists():
+            raise InputError(f"{path} does not exist. Check the name, and put it in quotes if it has spaces.")
+    # The kernel works inside the stage, so every path must be absolute.
+    given = {**parameters, "input": [str(path.resolve()) for path in inputs], "output_dir": "."}
+    for name in MAY_NAME_FILES:
+        if isinstance(given.get(name), str) and os.path.isfile(given[name]):  # noqa: PTH113 (never raises)
+            given[name] = str(Path(given[name]).resolve())
+    with staging(folder) as stage:
+        notebook = _execute(given, stage, folder)
+        (stage / "report.ipynb").write_text(json.dumps(notebook, ensure_ascii=False, indent=1), "utf-8")
+        (stage / "report.html").write_text(render(notebook), "utf-8")
+        publish_report(stage, folder, manifest(stage)["inputs"])
+    return folder / "report.html"
+
+
+def _execute(parameters: dict[str, Any], stage: Path, folder: Path) -> Any:
+    import nbformat
+    import papermill
+    from jupyter_client.kernelspec import KernelSpecManager
+    from jupyter_client.manager import AsyncKernelManager
+    from nbclient.exceptions import DeadKernelError
+
+    class OwnKernel(AsyncKernelManager):
+        """This interpreter's kernel, which a user's own "python3" kernel cannot shadow."""
+
+        def __init__(self, **options: Any) -> None:
+            super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
+
+        async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
+            await super().start_kernel(**options | {"cwd": str(stage), "stderr": subprocess.DEVNULL})
+
+    logging.getLogger("papermill").setLevel(logging.CRITICAL)
+    try:
+        return papermill.execute_notebook(
+            nbformat.read(NOTEBOOK, 4),  # not its path, in which papermill would read braces as a template
+            None,
+            parameters,
+            kernel_manager_class=OwnKernel,
+            progress_bar={"leave": False, "bar_format": "{desc} {percentage:3.0f}%|{bar:24}| {elapsed}"},
+            request_save_on_cell_execute=False,
+            autosave_cell_every=0,
+        )
+    except papermill.PapermillExecutionError as error:
+        if error.ename in ("InputError", "TooLarge"):
+            raise InputError(error.evalue.replace("the folder .:", f"the folder {folder}:")) from None
+        raise RunFailed(f"The report stopped at an unexpected {error.ename}: {error.evalue}") from error
+    except DeadKernelError:
+        raise RunFailed(
+            "The Python process that was making the report died, perhaps for lack of memory. "
+            "Try fewer words (--top). Earlier output is unchanged."
+        ) from None

@@ -1,0 +1,114 @@
+"""The computing behind a report, each part done once and sized to the input."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cdwork.analysis.comparison import applicable, attempt
+from cdwork.analysis.results import tables
+from cdwork.analysis.significance import Significance, significance
+from cdwork.analysis.stability import Stability, stability
+from cdwork.analysis.sweep import sweep
+from cdwork.messages import Text
+from cdwork.methods.registry import METHODS
+from cdwork.model import Partition
+
+# Work is counted from the input's size, never from a clock, so that every machine gives the same report.
+# A unit is roughly a second on a laptop.
+BUDGET = 20
+FULL_RUNS, FEWEST_RUNS = 100, 10
+FULL_SHUFFLES, FEWEST_SHUFFLES = 199, 39
+MOST_COMPARED_EDGES = 50_000
+
+
+class Study:
+    """One partition, with its evidence and its rivals."""
+
+    def __init__(self, part: Partition, runs: int | None, shuffles: int | None, compare: bool) -> None:
+        self.part, self.net, self.corpus = part, part.network, part.network.corpus
+        self.documented = self.corpus is not None and self.corpus.documents is not None
+        self._runs, self._shuffles, self._compare = runs, shuffles, compare
+        self.reduced: list[Text] = []
+
+    @cached_property
+    def _replay_work(self) -> float:
+        """Counting, weighing and detecting once."""
+        work = self.net.edge_count * 3e-6 * METHODS[self.part.method].cost
+        if self.corpus is not None:
+            work += self.corpus.cooccurrence.nnz * 1e-7
+        if self.corpus is not None and self.documented:
+            lengths = np.diff(self.corpus.present.indptr).astype(float)
+            work += (lengths**2).sum() * 2e-9 + lengths.sum() * 5e-8
+        return work
+
+    def _repeats(self, asked: int | None, full: int, fewest: int, option: str, check: Text) -> int:
+        if asked is not None:
+            return asked
+        affordable = int(BUDGET / max(self._replay_work, 1e-9))
+        if affordable >= full:
+            return full
+        count = max(affordable, fewest) if 3 * affordable >= fewest else 0
+        done = Text(f"ran {count} times instead of {full}", f"只运行了 {count} 次（通常为 {full} 次）")
+        done = done if count else Text("was skipped", "已跳过")
+        self.reduced.append(
+            Text(
+                f"To save time, the {check} {done}. The option {option}={full} runs it in full.",
+                f"为节省时间，{check.zh}{done.zh}。设置选项 {option}={full} 可完整运行。",
+            )
+        )
+        return count
+
+    @cached_property
+    def stability(self) -> Stability | None:
+        runs = self._repeats(self._runs, FULL_RUNS, FEWEST_RUNS, "runs", Text("stability check", "稳定性检验"))
+        return stability(self.part, runs=runs, seed=self.part.seed) if runs else None
+
+    @cached_property
+    def significance(self) -> Significance | None:
+        if not self.documented:
+            return None
+        check = Text("significance test", "显著性检验")
+        shuffles = self._repeats(self._shuffles, FULL_SHUFFLES, FEWEST_SHUFFLES, "shuffles", check)
+        return significance(self.part, shuffles=shuffles, seed=self.part.seed) if shuffles else None
+
+    @cached_property
+    def sweep(self) -> pd.DataFrame | None:
+        if self.corpus is None or not self.corpus.cooccurrence.nnz:
+            return None
+        if len(self.net.words) <= 500:
+            return sweep(self.corpus, seed=self.part.seed)
+        self.reduced.append(
+            Text(
+                "To save time, only a few settings were tried. In Python, cdwork.sweep tries them all.",
+                "为节省时间，只尝试了少数几种设置。在 Python 中调用 cdwork.sweep 可尝试全部设置。",
+            )
+        )
+        measures = ["excess", *(["ochiai"] if self.corpus.frequency is not None else [])]
+        return sweep(self.corpus, measures=measures, levels=(5, 10), seed=self.part.seed)
+
+    @cached_property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return tables(self.part, self.stability)
+
+    @cached_property
+    def results(self) -> Mapping[str, Partition | Text]:
+        """Each method's partition, this one first, or the reason why it was skipped."""
+        results: dict[str, Any] = {self.part.method: self.part}
+        for name in applicable() if self._compare else ():
+            if name in results:
+                continue
+            if self.net.edge_count > MOST_COMPARED_EDGES and METHODS[name].cost > 1:
+                results[name] = Text(
+                    f"It is slow on more than {MOST_COMPARED_EDGES:,} edges. Choose it as the method to run it.",
+                    f"边数超过 {MOST_COMPARED_EDGES:,} 时它运行较慢。如需运行，请用 method 选项指定。",
+                )
+            else:
+                results[name] = attempt(self.net, name, self.part.seed)
+        return results
+
+    @property
+    def partitions(self) -> dict[str, Partition]:
+        return {name: part for name, part in self.results.items() if isinstance(part, Partition)}
