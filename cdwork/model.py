@@ -144,17 +144,9 @@ class Corpus(Result):
         """The number of documents that each two words share. The diagonal is empty."""
         if self.pair_counts is not None:
             return self.pair_counts
-        present, n = self.present, len(self.words)
-        # A dense product takes a step for every pair, but each is about 300 times quicker.
-        if present.shape[0] * n**2 < 300 * (np.diff(present.indptr).astype(float) ** 2).sum():
-            table, size = np.zeros((n, n)), 2**23 // n  # float32 counts a block of this size exactly
-            for start in range(0, present.shape[0], size):
-                block = present[start : start + size].astype(np.float32).toarray()
-                table += block.T @ block
-            shared = sparse.csr_array(table)
-        else:
-            shared = (present.T.tocsr() @ present).T.tocsr()  # symmetric, so transposing only sorts each row
-        return frozen(with_values(shared, shared.data * (entry_rows(shared) != shared.indices)))
+        from cdwork.counting import shared_documents  # numba is slow to import
+
+        return frozen(shared_documents(self.present))
 
     @cached_property
     def frequency(self) -> np.ndarray | None:

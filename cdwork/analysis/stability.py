@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from cdwork.analysis.resampling import replays, resampled_counts, resampled_documents
+from cdwork.analysis.resampling import Draws, replays, resampled_counts, resampled_documents
 from cdwork.messages import Text, listing
 from cdwork.methods.detection import each_assigned
 from cdwork.model import Partition, Result
@@ -54,21 +54,18 @@ class Stability(Result):
 @checked
 def stability(part: Partition, *, runs: Count = 100, seed: Whole = 0) -> Stability:
     """Resample the documents, then weigh, prune and detect again with the same options, `runs` times."""
-    net, random = part.network, np.random.default_rng(seed)
+    net = part.network
+    draws: Draws = resampled_documents
     notes: tuple[Text, ...] = ()
-    if net.corpus is not None and net.corpus.documents is not None:
-        draws = resampled_documents(net, random)
-    else:
-        draws = resampled_counts(net, random)  # type: ignore[assignment]
-        notes = (WEIGHTS_ALONE if net.corpus is None else COUNTS_ALONE,)
-    own = each_assigned(part.membership) - 1
-    found = [
-        _match(own, each_assigned(run.membership) - 1) for run in replays(part, draws, runs, "Stability")
-    ]
+    if net.corpus is None or net.corpus.documents is None:
+        draws, notes = resampled_counts, (WEIGHTS_ALONE if net.corpus is None else COUNTS_ALONE,)
+    own = each_assigned(part.membership[net.order]) - 1
+    others = (each_assigned(run.membership) - 1 for run in replays(part, draws, runs, seed, "Stability"))
+    found = [_match(own, other) for other in others]
     stayed, overlap = (np.mean(values, axis=0) for values in zip(*found, strict=True))
     names = pd.Index(part.names or range(1, len(part.sizes) + 1), name="community")
     return Stability(
-        pd.Series(stayed * (part.membership > 0), index=net.index, name="confidence"),
+        pd.Series(stayed[np.argsort(net.order)] * (part.membership > 0), index=net.index, name="confidence"),
         pd.Series(overlap[: len(names)], index=names, name="confidence"),
         len(found),
         notes,

@@ -1,8 +1,9 @@
 """How the themes change with the measure, the pruning level and the resolution."""
 
 from collections.abc import Sequence
-from itertools import product
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from cdwork.analysis.scores import nmi
@@ -13,30 +14,33 @@ from cdwork.methods.detection import detect, each_assigned
 from cdwork.model import Corpus, Network, Partition
 from cdwork.options import Count, Whole, checked
 
+LEVELS = (5, 10, 20, 40)
+
 
 @checked
 def sweep(
     corpus: Corpus | Network,
     *,
     measures: Sequence[str] | None = None,
-    prune: str = "neighbours",
-    levels: Sequence[float | None] = (5, 10, 20, 40),
+    prune: str | None = "neighbours",
+    levels: Sequence[float] | None = None,
     resolutions: Sequence[float] = (0.5, 1.0, 2.0),
     top: Count | None = None,
     seed: Whole = 0,
 ) -> pd.DataFrame:
     """Run the default method at every combination of measure, pruning level and resolution.
 
-    By default it tries each measure that the input can give. In the table, `largest` is the share of the
-    words in the largest community, and `agreement` is the NMI with the partition that the defaults give.
+    By default it tries each measure that the input can give, at 5, 10, 20 and 40 edges a word. In the
+    table, `largest` is the share of the words in the largest community, and `agreement` is the NMI with
+    the partition that the defaults give.
     """
     start = corpus.corpus or corpus if isinstance(corpus, Network) else corpus
     default = detect(network(start, top=top), seed=seed)
     data = default.network.corpus or default.network
-    if isinstance(measures, str):
-        measures = [measures]
+    if levels is None and prune == "neighbours":
+        levels = LEVELS
     rows = []
-    with progress(measures or MEASURES, label="Sweep") as steps:
+    with progress(_listed(measures or list(MEASURES)), label="Sweep") as steps:
         for measure in steps:
             try:
                 weighed = network(data, measure=measure, prune=None)
@@ -44,11 +48,16 @@ def sweep(
                 if measures:
                     raise
                 continue  # this input lacks what the measure needs
-            for level, resolution in product(levels, resolutions):
-                if resolution == resolutions[0]:
-                    net = network(weighed, prune=prune, level=level)
-                rows.append(_row(detect(net, seed=seed, resolution=resolution), default))
+            for level in _listed(levels):
+                net = network(weighed, prune=prune, level=level)
+                found = (detect(net, seed=seed, resolution=value) for value in _listed(resolutions))
+                rows += [_row(part, default) for part in found]
     return pd.DataFrame(rows)
+
+
+def _listed(values: Any) -> list[Any]:
+    """One value stands for a list of one."""
+    return [values] if np.ndim(values) == 0 else list(values)
 
 
 def _row(part: Partition, default: Partition) -> dict[str, object]:

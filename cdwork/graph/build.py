@@ -1,6 +1,6 @@
 """Builds a Network: choose the words, weigh the pairs, prune."""
 
-from dataclasses import replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,13 @@ from cdwork.options import Count, NonNegative, check, checked
 
 DEFAULT_MEASURE, DEFAULT_RULE, DEFAULT_TOP = "excess", "neighbours", 150
 MOST_WORDS = 10_000  # a corpus of more could have 50 million pairs
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Shortlist(Corpus):
+    """Words chosen for their company. A fair test also needs as many words chosen by frequency alone."""
+
+    commonest: Corpus | None = None
 
 
 @checked
@@ -56,7 +63,7 @@ def network(
             data = data.corpus
         prune = None if prune == "auto" and level is None else prune
     elif top is not None or not data.chosen:
-        data = data.top(top or DEFAULT_TOP)
+        data = _top(data, top or DEFAULT_TOP)
     prune = DEFAULT_RULE if prune == "auto" else prune
     if prune is not None and RULES[prune].kind is not None:
         level = RULES[prune].default if level is None else check("level", level, RULES[prune].kind)
@@ -92,6 +99,14 @@ def as_network(graph: Any) -> Network:
     ends = np.array([position[node] for edge in edges for node in edge[:2]])
     source = Source(str(graph.name or "graph"), Text("a networkx graph", "networkx 图"))
     return Network.from_edges(position, ends, weights, directed=graph.is_directed(), source=source)
+
+
+def _top(corpus: Corpus, n: int) -> Corpus:
+    top = corpus.top(n)
+    if corpus.salience is None or corpus.documents is None or n >= len(corpus.words):
+        return top
+    commonest = replace(corpus, salience=np.asarray(corpus.frequency) * (corpus.salience > 0)).top(n)
+    return Shortlist(**{part.name: getattr(top, part.name) for part in fields(Corpus)}, commonest=commonest)
 
 
 def _build(data: Corpus | Network, measure: str, prune: str | None, level: float | None) -> Network:
