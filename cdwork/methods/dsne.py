@@ -9,7 +9,7 @@ from scipy import sparse
 from cdwork.messages import InputError, Text
 from cdwork.methods import dsne_model as model
 from cdwork.methods.dsne_inputs import given_features, own_features, prepare
-from cdwork.methods.dsne_training import train
+from cdwork.methods.dsne_training import steady_arithmetic, train
 from cdwork.methods.igraph_methods import leiden
 from cdwork.methods.registry import Found, Graph, TooLarge, method
 from cdwork.methods.tscda_tables import community_table
@@ -41,7 +41,7 @@ def dsne(
     clustering_weight: NonNegative = 0.1,
     consistency_weight: NonNegative = 0.05,
     balance_weight: NonNegative = 0.01,
-    learning_rate: Positive = 0.001,
+    learning_rate: Positive = 0.0003,
 ) -> Found:
     """`k` is the number of communities, by default Leiden's. `features` has a row for each node.
 
@@ -66,15 +66,17 @@ def dsne(
         )
 
     width = int(np.clip(k, NARROWEST, WIDEST))
-    embedding, h, history = np.zeros((graph.n, width)), np.ones((0, 1)), []
+    embedding, h = np.zeros((graph.n, width)), np.ones((0, 1))
+    history: list[dict[str, float]] = []
     if n:
         random = np.random.default_rng(seed)
-        inputs = prepare(graph.adjacency[placed][:, placed], x[placed], width, random)
         given = modularity_weight, clustering_weight, consistency_weight, balance_weight
         mix = dict(zip(LOSSES[1:], given, strict=True))
-        weights, history = train(inputs, k, mix, pretrain_epochs, epochs, learning_rate, random)
-        embedding[placed] = model.encode(inputs, weights)[0]
-        h = model.memberships(embedding[placed], weights["w2"])
+        with steady_arithmetic():
+            inputs = prepare(graph.adjacency[placed][:, placed], x[placed], width, random)
+            weights, history = train(inputs, k, mix, pretrain_epochs, epochs, learning_rate, random)
+            embedding[placed] = model.encode(inputs, weights)[0]
+            h = model.memberships(embedding[placed], weights["w2"])
 
     # Only a given k or given features are a reason to join words that no path joins.
     apart = asked is None and features is None

@@ -49,7 +49,8 @@ def own_features(graph: Graph) -> sparse.csr_array:
 
 def at_most_one(matrix: sparse.csr_array) -> sparse.csr_array:
     """Scaled so that squares and sums cannot overflow."""
-    return matrix / np.abs(matrix.data).max() if matrix.nnz else matrix
+    largest = np.abs(matrix.data).max(initial=0) or 1
+    return sparse.csr_array((matrix.data / largest, matrix.indices.copy(), matrix.indptr.copy()), matrix.shape)
 
 
 def tf_idf(counts: sparse.csr_array) -> sparse.csr_array:
@@ -59,9 +60,7 @@ def tf_idf(counts: sparse.csr_array) -> sparse.csr_array:
     return sparse.diags_array(1 / np.sqrt((weighted**2).sum(axis=1) + 1e-300)) @ weighted
 
 
-def prepare(
-    adjacency: sparse.csr_array, x: sparse.csr_array, width: int, random: np.random.Generator
-) -> Inputs:
+def prepare(adjacency: sparse.csr_array, x: sparse.csr_array, width: int, random: np.random.Generator) -> Inputs:
     """The encoder's inputs, with the features x cut to `width` columns."""
     identity, shares = sparse.eye_array(adjacency.shape[0], format="csr"), at_most_one(adjacency)
     shares = shares / (shares.sum() or 1)

@@ -46,13 +46,20 @@ def as_shares(values: np.ndarray) -> np.ndarray:
     return values / np.einsum("ij->i", values)[:, None]
 
 
+def row_scales(values: np.ndarray) -> np.ndarray:
+    return 1 / np.sqrt(row_dots(values, values) + TINY)
+
+
 def unit_rows(values: np.ndarray) -> np.ndarray:
-    return values / np.sqrt(row_dots(values, values) + TINY)
+    return values * row_scales(values)
 
 
-def encode(
-    inputs: Inputs, weights: Arrays, hidden: np.ndarray | None = None
-) -> tuple[np.ndarray, np.ndarray]:
+def back_through_scaling(d_z: np.ndarray, z: np.ndarray, scale: np.ndarray) -> np.ndarray:
+    """A row's length is fixed, so only the part of its gradient that turns it gets through."""
+    return scale * (d_z - z * row_dots(d_z, z))
+
+
+def encode(inputs: Inputs, weights: Arrays, hidden: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
     """Z = Â·ReLU(ÂX·W0)·W1 with each row scaled to length 1, and each row's scale.
 
     The hidden layer is left in `hidden`. Allocating it afresh would take longer than computing it.
@@ -60,7 +67,7 @@ def encode(
     hidden = np.matmul(inputs.smoothed, weights["w0"], out=hidden)
     np.maximum(hidden, np.zeros_like(hidden[0]), out=hidden)
     raw = inputs.smoother @ (hidden @ weights["w1"])
-    scale = 1 / np.sqrt(row_dots(raw, raw) + TINY)
+    scale = row_scales(raw)
     return raw * scale, scale
 
 
@@ -109,9 +116,7 @@ def modularity_loss(h: np.ndarray, shares: sparse.csr_array) -> tuple[float, np.
     return -float((h * bh).sum()), -2 * bh
 
 
-def clustering_loss(
-    z: np.ndarray, centres: np.ndarray, p: np.ndarray
-) -> tuple[float, np.ndarray, np.ndarray]:
+def clustering_loss(z: np.ndarray, centres: np.ndarray, p: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
     """KL(P‖Q), with gradients for Z and the centres."""
     near = closeness(z, centres)
     q = as_shares(near)
@@ -165,7 +170,7 @@ def losses_and_gradients(
     d_logits = h * (d_h - row_dots(d_h, h))
     gradients["w2"] = z.T @ d_logits
     d_z += d_logits @ weights["w2"].T
-    d_output = inputs.smoother @ (scale * (d_z - z * row_dots(d_z, z)))
+    d_output = inputs.smoother @ back_through_scaling(d_z, z, scale)
     gradients["w1"] = hidden.T @ d_output
     active = hidden > 0
     d_hidden = np.matmul(d_output, weights["w1"].T, out=hidden)

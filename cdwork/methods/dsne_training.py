@@ -1,17 +1,33 @@
 """DSNE's algorithm 1: pre-training, k-means, then joint training."""
 
+import threading
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 import numpy as np
 from scipy import sparse
 
-from cdwork.messages import progress
+from cdwork.messages import InputError, progress
 from cdwork.methods import dsne_model as model
 from cdwork.methods.dsne_kmeans import kmeans
 
 EDGES_AN_EPOCH, STRANGERS_AN_EPOCH = 20_000, 32
-NOISE = 0.7  # its typical length, where a row of features has length 1
+NOISE = 1.0  # its typical length, where a row of features has length 1
 SHARPNESS = 4.0  # the length that W2's columns start with
+
+_lock = threading.RLock()
+
+
+@contextmanager
+def steady_arithmetic() -> Iterator[None]:
+    """Multiply matrices on one thread, since more round differently, and stop at the first overflow."""
+    from threadpoolctl import threadpool_limits
+
+    try:
+        with _lock, threadpool_limits(1, "blas"), np.errstate(all="raise", under="ignore"):
+            yield
+    except FloatingPointError:
+        raise InputError("DSNE's training overflowed. Lower learning_rate or the loss weights.") from None
 
 
 def train(
@@ -30,21 +46,26 @@ def train(
     noisy, samples = with_noise(inputs, random), draw_samples(inputs.shares, random)
     with progress(label="DSNE", total=pretrain_epochs + epochs) as bar:
         for joint, count in ((False, pretrain_epochs), (True, epochs)):
-            # H starts each stage agreeing with k-means. From a random W2, modularity would bend the
-            # embedding towards an arbitrary split, and the two modules would number their groups differently.
             centres = kmeans(model.encode(inputs, weights)[0], k, random)
-            weights["w2"] = (SHARPNESS * model.unit_rows(centres)).T.copy()
+            weights["w2"] = first_w2(centres)
             if joint:
                 weights["centres"] = centres
             optimiser = model.Adam(weights, rate)
             for _ in range(count):
-                losses, gradients = model.losses_and_gradients(
-                    next(noisy), weights, next(samples), mix, hidden
-                )
+                losses, gradients = model.losses_and_gradients(next(noisy), weights, next(samples), mix, hidden)
                 optimiser.step(gradients)
                 history.append(losses)
                 bar.update()
     return weights, history
+
+
+def first_w2(centres: np.ndarray) -> np.ndarray:
+    """A W2 that makes H agree with k-means.
+
+    From a random one, modularity bends the embedding towards an arbitrary split, and the two modules
+    number their groups differently.
+    """
+    return (SHARPNESS * model.unit_rows(centres)).T.copy()
 
 
 def with_noise(inputs: model.Inputs, random: np.random.Generator) -> Iterator[model.Inputs]:

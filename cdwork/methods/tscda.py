@@ -83,9 +83,7 @@ def tscda(
         )
     flow = edge_betweenness(paths, progress(sources, label="TSCDA betweenness"), not steps.bridges_weaken)
     flow = np.maximum(flow, 1) / share  # a sample can miss an edge altogether
-    influence = symmetric(
-        n, ends, strengths * gravity(paths, ends) * (1 / flow if steps.bridges_weaken else flow)
-    )
+    influence = symmetric(n, ends, strengths * gravity(paths, ends) * (1 / flow if steps.bridges_weaken else flow))
     scores = influence.sum(axis=1)
     seeds = find_seeds(influence, scores, seed_rule)
 
@@ -103,8 +101,8 @@ def tscda(
                     f"k={k} 已调整为 {count}：共有 {len(ranked):,} 个种子词，分布在 {pieces:,} 个连通分量中。",
                 )
             )
-        effort = (3, 3) if steps.quick_medoids else (None, 100)
-        backbone[ranked] = k_medoids(Distances(paths, weights), ranked, firsts, count, *effort, random)
+        candidates, rounds = (3, 3) if steps.quick_medoids else (None, 100)
+        backbone[ranked] = k_medoids(Distances(paths, weights), ranked, firsts, count, candidates, rounds, random)
         backbone = np.where(seeds, merged(weights, influence, backbone, steps), -1)
         backbone[seeds] = np.unique(backbone[seeds], return_inverse=True)[1]
 
@@ -124,9 +122,7 @@ def tscda(
     return Found(labels, details, notes)
 
 
-def merged(
-    weights: sparse.csr_array, influence: sparse.csr_array, groups: np.ndarray, steps: Form
-) -> np.ndarray:
+def merged(weights: sparse.csr_array, influence: sparse.csr_array, groups: np.ndarray, steps: Form) -> np.ndarray:
     """The seeds' groups, merged into backbone communities."""
     if steps.merge_whole:
         groups = expand(influence, groups)
@@ -140,6 +136,4 @@ def overlaps(memberships: sparse.csr_array, beta: float, words: pd.Index) -> pd.
     cells = memberships.tocoo()
     above = cells.data > beta + 1e-12
     kept = above & (np.bincount(cells.row[above], minlength=len(words))[cells.row] > 1)
-    return pd.DataFrame(
-        {"word": words[cells.row[kept]], "community": cells.col[kept], "attraction": cells.data[kept]}
-    )
+    return pd.DataFrame({"word": words[cells.row[kept]], "community": cells.col[kept], "attraction": cells.data[kept]})

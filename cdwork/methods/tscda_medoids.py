@@ -51,9 +51,7 @@ def k_medoids(
         group[closer], gap[closer] = number, distance[closer]
 
     for number in progress(range(k), label="TSCDA medoids"):
-        medoids.append(
-            firsts[number] if number < len(firsts) else random.choice(seeds, p=gap**2 / (gap**2).sum())
-        )
+        medoids.append(firsts[number] if number < len(firsts) else random.choice(seeds, p=gap**2 / (gap**2).sum()))
         claim(number)
 
     changed = np.arange(k)

@@ -4,7 +4,7 @@ from math import lgamma
 
 import numpy as np
 from scipy import sparse
-from scipy.special import gammaln, xlogy
+from scipy.special import gammaln
 
 from cdwork.graph.quality import tally
 
@@ -26,9 +26,8 @@ def merge(weights: sparse.csr_array, groups: np.ndarray, by_evidence: bool) -> n
 
     merges, modularities, evidences = [], [], []
     while True:
-        within, by_chance = inside.sum() / total, ((volume / total) ** 2).sum()
-        modularities.append(within - by_chance)
-        evidences.append(evidence(within, by_chance, total / 2, sizes[sizes > 0]))
+        modularities.append(inside.sum() / total - ((volume / total) ** 2).sum())
+        evidences.append(evidence(inside[sizes > 0], volume[sizes > 0], sizes[sizes > 0]))
         if not len(shared):
             break
         best = np.argmax(shared - volume[first] * volume[second] / total)  # ΔQ, but for a constant factor
@@ -49,16 +48,17 @@ def merge(weights: sparse.csr_array, groups: np.ndarray, by_evidence: bool) -> n
     return merged
 
 
-def evidence(within: float, by_chance: float, edges: float, sizes: np.ndarray) -> float:
+def evidence(inside: np.ndarray, volume: np.ndarray, sizes: np.ndarray) -> float:
     """How many nats a partition saves in describing the edges, less what it takes to describe it.
 
-    A share `within` of the edges lies inside communities, where the degrees alone would put `by_chance`.
-    The saving is the log-likelihood ratio of the degree-corrected planted partition model.
+    The saving is the log-likelihood ratio of a planted partition model, with a density for each community
+    and one between them, over the degrees alone. `inside` and `volume` count edge ends, as in `tally`.
     """
-    n, k, saving = sizes.sum(), len(sizes), 0.0
-    if by_chance < min(within, 1 - 1e-12):
-        outside = max(1 - within, 0)
-        saving = edges * (xlogy(within, within / by_chance) + xlogy(outside, outside / (1 - by_chance)))
+    n, k, edges = sizes.sum(), len(sizes), volume.sum() / 2
+    seen, expected = inside / 2, volume**2 / (4 * edges)
+    dense = seen > expected  # a group sparser than chance is no community, and counts with the rest
+    seen, expected = (np.r_[part[dense], edges - part[dense].sum()].clip(1e-12) for part in (seen, expected))
+    saving = (seen * np.log(seen / expected)).sum()
     ways_to_size = lgamma(n) - lgamma(k) - lgamma(n - k + 1)
     ways_to_fill = lgamma(n + 1) - gammaln(sizes + 1).sum() - lgamma(k + 1)
     return float(saving - ways_to_size - ways_to_fill)
