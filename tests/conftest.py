@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from made import AWKWARD, command, selection_file
 
 ROOT = Path(__file__).parent.parent
 
@@ -12,3 +13,13 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the evaluation data is not in ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def report(tmp_path_factory):
+    """The folder of one full report on awkward words, made the hard way: an odd path and a GBK console."""
+    home = tmp_path_factory.mktemp("中文 {path}")
+    selection_file(home / "选词矩阵 甲.csv", names=[*AWKWARD, "<img src=x onerror=alert(1)>"])
+    done = command("report", "选词矩阵 甲.csv", "-o", "报告 ①😀", cwd=home, PYTHONIOENCODING="gbk", MPLBACKEND="Agg")
+    assert done.returncode == 0, done.stderr
+    return home / "报告 ①😀"

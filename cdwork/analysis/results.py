@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from cdwork.analysis.matrices import frequencies, matrix
+from cdwork.analysis.matrices import frequencies, matrix, whole
 from cdwork.analysis.structure import centrality, summary
 from cdwork.analysis.texts import documents
 from cdwork.analysis.theme_tables import bridges, strategic, themes
@@ -20,7 +20,7 @@ def word_table(net: Network, part: Partition | None = None, confidence: Any = No
     columns = {
         "community": None if part is None else part.labels,
         "confidence": None if confidence is None else confidence.confidence,
-        "frequency": None if net.frequency is None else pd.Series(net.frequency, net.index).convert_dtypes(),
+        "frequency": None if net.frequency is None else pd.Series(whole(net.frequency), net.index),
         "strength": pd.Series(net.undirected.sum(axis=1), net.index),
     }
     table = pd.DataFrame({name: values for name, values in columns.items() if values is not None})

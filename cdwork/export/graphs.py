@@ -28,8 +28,6 @@ def _nodes(net: Network, part: Partition | None) -> pd.DataFrame:
     table[["x", "y"]], table["size"] = places.xy.round(3), places.radius.round(3)
     palette = np.array([list(bytes.fromhex(colour[1:])) for colour in colours(shown)])
     table[["r", "g", "b"]] = palette[shown.membership * (part is not None)]
-    if "frequency" in table:
-        table["frequency"] = table["frequency"].astype(float)
     if part is not None and part.names is not None:  # an attribute must have one type throughout
         table["community"] = ["" if name is None else sheets.NOT_XML.sub("", str(name)) for name in part.labels]
     return table

@@ -33,10 +33,10 @@ def save(result: Any, path: str | PathLike[str]) -> list[Path]:
     Files appear whole or not at all, and never replace the input that the result came from.
     """
     path = Path(path).expanduser()
-    files = contents(result, path.name)
     origin = result.network if isinstance(result, Partition) else result
     inputs = origin.source.files if isinstance(origin, Corpus | Network) else ()
     with staging(path.parent) as stage:
+        files = contents(result, path.name)
         for name, data in files.items():
             (stage / name).write_bytes(data)
         publish(stage, path.parent, inputs=inputs)

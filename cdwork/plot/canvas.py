@@ -35,7 +35,8 @@ font_manager.fontManager.ttflist.append(
     font_manager.FontEntry(str(pylopdf_fonts_zh_cn.sans_path()), name=FONT, weight=400, size="scalable")
 )
 _installed = set(font_manager.fontManager.get_font_names())
-FAMILY = [FONT, *(name for name in ("DejaVu Sans", "Malgun Gothic", "Segoe UI Emoji") if name in _installed)]
+_for_rare_glyphs = ("DejaVu Sans", "SimSun-ExtB", "Malgun Gothic", "Segoe UI Emoji")
+FAMILY = [FONT, *(name for name in _for_rare_glyphs if name in _installed)]
 
 STYLE: Any = {
     **{key: value for key, value in mpl.rcParamsDefault.items() if not key.startswith(("backend", "inter"))},

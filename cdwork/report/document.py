@@ -20,7 +20,7 @@ from cdwork.report.folder import publish_report
 from cdwork.report.study import Study
 from cdwork.report.writer import Writer
 
-MOST_DOCUMENT_ROWS = 100_000  # more go in a csv, which is far quicker to write
+MOST_SHEET_ROWS = 100_000  # more documents or edges go only in a csv, which is far quicker to write
 GRAPH_FILES = ("network.gexf", "network.graphml", "network.net", "vosviewer-map.txt")
 
 
@@ -106,21 +106,25 @@ class Report:
 
     def save(self) -> None:
         """Write the tables, the graph files, and the figures shown so far."""
+        with staging(self.folder) as stage:
+            (stage / "figures").mkdir()
+            for name, data in self._files().items():
+                (stage / name).write_bytes(data)
+            publish_report(stage, self.folder, self.partition.network.source.files)
+        print(Text(f"Saved in {self.folder}", f"结果已保存到 {self.folder}").to(self._out.lang))
+
+    def _files(self) -> dict[str, bytes]:
         part, tables = self.partition, self._study.tables | self._out.sheets
         files = self._out.files | {
             "communities.csv": sheets.csv(tables["communities"]),
             "edges.csv": sheets.csv(edge_table(part.network)),
         }
-        for name in ("documents", "edges"):
-            if len(tables.get(name, ())) > MOST_DOCUMENT_ROWS:
-                files.setdefault(f"{name}.csv", sheets.csv(tables.pop(name)))
+        if len(tables["edges"]) > MOST_SHEET_ROWS:
+            del tables["edges"]
+        if len(tables.get("documents", ())) > MOST_SHEET_ROWS:
+            files["documents.csv"] = sheets.csv(tables.pop("documents"))
         files["results.xlsx"] = sheets.workbook(tables)
         for name in GRAPH_FILES:
             files |= contents(part, name)
         files["vosviewer-network.txt"] = files.pop("vosviewer-map-network.txt")
-        with staging(self.folder) as stage:
-            (stage / "figures").mkdir()
-            for name, data in files.items():
-                (stage / name).write_bytes(data)
-            publish_report(stage, self.folder, part.network.source.files)
-        print(Text(f"Saved in {self.folder}", f"结果已保存到 {self.folder}").to(self._out.lang))
+        return files

@@ -78,7 +78,9 @@ def _execute(parameters: dict[str, Any], stage: Path, folder: Path) -> Any:
         if error.ename in ("InputError", "TooLarge"):
             raise InputError(error.evalue.replace("the folder .:", f"the folder {folder}:")) from None
         raise RunFailed(f"The report stopped at an unexpected {error.ename}: {error.evalue}") from error
-    except DeadKernelError:
+    except RuntimeError as error:
+        if not isinstance(error, DeadKernelError) and "Kernel" not in str(error):  # the latter, while starting
+            raise
         raise RunFailed(
             "The Python process that was making the report died, perhaps for lack of memory. "
             "Try fewer words (--top). Earlier output is unchanged."

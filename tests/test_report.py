@@ -1,0 +1,189 @@
+import hashlib
+import html
+import json
+import re
+import shutil
+
+import nbformat
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from made import AWKWARD, command, corpus, selection_file, snapshot
+
+import cdwork as cd
+from cdwork.options import declared
+from cdwork.report.running import NOTEBOOK, declared_parameters
+
+pytestmark = pytest.mark.xdist_group("report")
+QUICK = {"runs": 5, "shuffles": 19, "compare": False}
+
+
+def text_of(markup):
+    return html.unescape(re.sub("<[^>]*>", " ", re.sub("<style>.*?</style>", "", markup, flags=re.DOTALL)))
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    """Runs a report's sections in this process, and gives their text."""
+    blocks = []
+    monkeypatch.setattr("cdwork.report.writer.publish_display_data", lambda data, _: blocks.append(data))
+
+    def run(source, *sections, **options):
+        report = cd.Report(source, **QUICK | options)
+        for section in sections or ("findings", "data", "evidence", "comparison", "appendices", "save"):
+            getattr(report, section)()
+        return text_of("".join(block.get("text/html", "") for block in blocks))
+
+    return run
+
+
+def test_the_folder(report):
+    assert {path.name for path in report.glob("[!.]*")} == {
+        *("report.html", "report.ipynb", "results.xlsx", "communities.csv", "edges.csv", "figures"),
+        *(
+            "network.gexf",
+            "network.graphml",
+            "network.net",
+            "network.clu",
+            "vosviewer-map.txt",
+            "vosviewer-network.txt",
+        ),
+    }
+    table = pd.read_csv(report / "communities.csv", dtype=str, keep_default_na=False)
+    assert list(table.columns[:2]) == ["word", "community"]
+    assert table["community"].value_counts().tolist() == [10, 10, 10]
+    figures = {path.stem for path in report.glob("figures/*.png")}
+    assert figures == {path.stem for path in report.glob("figures/*.svg")}
+    assert sum(name.startswith("network-") for name in figures) == len(cd.available()) - 2
+    with pd.ExcelFile(report / "results.xlsx", engine="calamine") as book:
+        assert {f"fig {name}" for name in figures} <= set(book.sheet_names)
+    notebook = nbformat.read(report / "report.ipynb", 4)
+    nbformat.validate(notebook)
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    assert sum("image/png" in output.get("data", {}) for output in outputs) == len(figures)
+
+
+def test_the_page(report):
+    page = (report / "report.html").read_text("utf-8")
+    text = text_of(page)
+    assert "30 个词形成 3 个主题" in text[:300]
+    assert all(word in text for word in AWKWARD)
+    assert hashlib.sha256((report.parent / "选词矩阵 甲.csv").read_bytes()).hexdigest() in text
+    assert not re.search(r"""(src|href)=["']?(https?:)?//""", page)
+    assert not re.search(r"<b>x|<script|<img src=x|import cdwork|Warning|\bnan\b", re.sub('src="data:[^"]*"', "", page))
+    assert str(report.parent) not in page
+    for kind in "图表":
+        numbers = [int(number) for number in re.findall(rf"<b>{kind} (\d+)</b>", page)]
+        assert numbers == list(range(1, len(numbers) + 1))
+    assert all(f'id="{anchor}"' in page for anchor in re.findall('href="#([^"]+)"', page))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["bad.csv"], "bad.csv"),
+        (["missing.xlsx"], "missing.xlsx does not exist"),
+        (["-p", "mesure", "count"], "Did you mean 'measure'"),
+        (["-f", "bad.yaml"], "Did you mean 'method'"),
+        (["--method", "leidn"], "Did you mean 'leiden'"),
+    ],
+)
+def test_a_fault_is_named_and_leaves_the_earlier_report(report, tmp_path, arguments, cause):
+    folder = shutil.copytree(report, tmp_path / "out")
+    (tmp_path / "bad.csv").write_text(",甲,乙\n甲,0,3\n乙,5,0\n", "utf-8")
+    (tmp_path / "bad.yaml").write_text("methd: lpa")
+    done = command("report", *arguments, "-o", "out", cwd=tmp_path)
+    assert done.returncode == 1
+    assert cause in done.stderr
+    assert "Traceback" not in done.stderr
+    assert snapshot(folder) == snapshot(report)
+
+
+def test_plain_papermill(tmp_path):
+    def papermill(*parameters):
+        return command(NOTEBOOK, "out.ipynb", "-p", "output_dir", "out", *parameters, cwd=tmp_path, module="papermill")
+
+    assert "Did you mean 'method'" in papermill("-p", "methd", "lpa").stderr
+    assert not (tmp_path / "out").exists()
+    assert papermill("-p", "compare", "false", "-y", "{runs: 3, shuffles: 0, top: 20}").returncode == 0
+    assert len(pd.read_csv(tmp_path / "out/communities.csv")) == 20
+    assert not list(tmp_path.glob("out/figures/network-*"))
+
+
+def test_the_notebook_offers_every_option():
+    offered = {*declared(cd.read), *declared(cd.network), *declared(cd.Report.__init__)}
+    assert offered <= set(declared_parameters())
+
+
+def test_noise_is_called_noise_in_the_first_lines(shown):
+    noise = pd.DataFrame((np.random.default_rng(1).random((200, 20)) < 0.2).astype(int)).add_prefix("w")
+    assert "No evidence of structure" in shown(noise, "findings", shuffles=99)[:200]
+
+
+def test_a_matrix_alone_says_which_exports_to_add(shown, tmp_path):
+    table = cd.matrix(corpus(12))
+    text = shown(table.mask(np.eye(12, dtype=bool), 0), output_dir=tmp_path, lang="en")
+    assert "selection matrix (选词矩阵)" in text
+    assert "word list (词频)" in text
+    assert "weaker check" in text
+
+
+@pytest.mark.parametrize(
+    "content", [",甲,乙\n甲,40,3\n乙,3,25", "doc,甲,乙,丙\nd1,1,0,0\nd2,0,1,0\nd3,1,0,0\nd4,0,0,0"]
+)
+def test_tiny_inputs(shown, tmp_path, content):
+    (tmp_path / "in.csv").write_text(content, "utf-8")
+    assert "附录 D" in shown(tmp_path / "in.csv", output_dir=tmp_path / "out", compare=True)
+
+
+def test_a_graph_file_and_a_skipped_method(shown, tmp_path, monkeypatch):
+    monkeypatch.setattr("cdwork.methods.girvan_newman.MOST_WORDS", 10)
+    nx.write_gml(nx.karate_club_graph(), tmp_path / "club.gml")
+    text = shown(tmp_path / "club.gml", "findings", "data", "evidence", "comparison", compare=True)
+    assert "Girvan-Newman was skipped" in text
+    assert "taken as it is" in text
+
+
+def test_saving_again_removes_only_its_own_stale_files(shown, tmp_path):
+    path = selection_file(tmp_path / "in.csv", 9)
+    shown(path, "findings", "data", "save", output_dir=tmp_path)
+    (tmp_path / "figures/mine.png").write_text("mine")
+    shown(path, "findings", "save", output_dir=tmp_path)
+    assert sorted(path.name for path in tmp_path.glob("figures/*")) == ["mine.png", "themes.png", "themes.svg"]
+    with pytest.raises(cd.InputError, match="replace the input"):
+        shown(tmp_path / "edges.csv", "save", output_dir=tmp_path)
+
+
+def test_someone_elses_files_are_not_replaced(shown, tmp_path):
+    (tmp_path / "results.xlsx").write_text("mine")
+    with pytest.raises(cd.InputError, match="not from a report"):
+        shown(selection_file(tmp_path / "in.csv", 9), "save", output_dir=tmp_path)
+    assert (tmp_path / "results.xlsx").read_text() == "mine"
+
+
+def test_a_workspace_and_a_batch(tmp_path):
+    home = tmp_path / "班级"
+    assert command("new", home).returncode == 0
+    assert len(list(home.glob("notebooks/*.ipynb"))) == 8
+    (home / "notebooks/report.ipynb").write_text("mine")
+    assert command("new", home).returncode == 0
+    assert (home / "notebooks/report.ipynb").read_text() == "mine"
+
+    selection_file(home / "data/raw/选词矩阵-b#1.csv", 9)
+    (home / "data/raw/a.xlsx").write_text("not a workbook")
+    (home / "options.yaml").write_text(json.dumps(QUICK | {"lang": "en", "method": "walktrap"}))
+    done = command("report", "--batch", "-f", "options.yaml", cwd=home)
+    folder = home / "data/processed/report"
+    assert done.returncode == 1
+    index = (folder / "index.html").read_text("utf-8")
+    assert "1 made, 1 failed" in index
+    assert "b%231/report.html" in index
+    assert "Walktrap" in (folder / "选词矩阵-b#1/report.html").read_text("utf-8")
+    assert not (folder / "a").exists()
+
+
+def test_help_imports_nothing_heavy():
+    imported = command("--help", PYTHONPROFILEIMPORTTIME="1").stderr
+    assert not re.search(r"\b(numpy|pandas|numba|matplotlib)\b", imported)
+    assert all(name in command("methods").stdout for name in cd.available().index)
