@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 
 T = TypeVar("T")
 
@@ -29,3 +30,15 @@ def in_threads(work: Callable[[Any], T], jobs: Iterable[Any]) -> list[T]:
         return list(pool.map(work, jobs))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def csr_parts(matrix: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A sparse matrix's row starts, columns and values, always of one type, so a kernel compiles once.
+
+    Positions are unsigned, which spares numba's check for negative indices.
+    """
+    starts, columns = (part.astype(np.int32, copy=False).view(np.uint32) for part in (matrix.indptr, matrix.indices))
+    values = matrix.data.astype(float, copy=False).view()
+    for part in (starts, columns, values):
+        part.setflags(write=False)
+    return starts, columns, values

@@ -3,14 +3,27 @@
 import numpy as np
 from scipy import sparse
 
+from cdwork.jit import csr_parts, kernel
+
 
 def tally(weights: sparse.csr_array, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each community, the weight of the edge ends that stay inside it and of all its edge ends."""
-    labels = labels.astype(np.int32)
-    same = np.repeat(labels, np.diff(weights.indptr)) == labels.take(weights.indices)
-    inside = sparse.csr_array((weights.data * same, weights.indices, weights.indptr), shape=weights.shape)
-    ones = np.ones(len(labels))
-    return np.bincount(labels, inside @ ones), np.bincount(labels, weights @ ones)
+    inside, volume = np.zeros((2, labels.max() + 1))
+    _tally(*csr_parts(weights), labels.astype(np.uint32), inside, volume)
+    return inside, volume
+
+
+@kernel
+def _tally(
+    starts: np.ndarray, others: np.ndarray, weights: np.ndarray, labels: np.ndarray, inside: np.ndarray, volume: np.ndarray
+) -> None:
+    for node in range(len(labels)):
+        own, staying, every = labels[node], 0.0, 0.0
+        for position in range(starts[node], starts[node + 1]):
+            staying += weights[position] * (labels[others[position]] == own)
+            every += weights[position]
+        inside[own] += staying
+        volume[own] += every
 
 
 def modularity(weights: sparse.csr_array, labels: np.ndarray) -> float:

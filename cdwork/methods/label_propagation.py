@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from cdwork.jit import in_threads, kernel
+from cdwork.jit import csr_parts, in_threads, kernel
 from cdwork.messages import InputError, Text
 from cdwork.methods.registry import Found, Graph, method
 from cdwork.model import entry_rows
@@ -117,23 +117,19 @@ def _propagate(
 ) -> tuple[list[np.ndarray], int, str]:
     """One run: the labels (of every sweep, if `trace`), the number of sweeps, and how it ended."""
     n, together = pattern.shape[0], update == "synchronous"
-    starts, neighbours = (
-        part.astype(np.int32, copy=False).view(np.uint32) for part in (pattern.indptr, pattern.indices)
-    )
-    starts, neighbours, votes = (_read_only(part) for part in (starts, neighbours, votes))
+    starts, neighbours, votes = csr_parts(sparse.csr_array((votes, pattern.indices, pattern.indptr), pattern.shape))
     stride = int(votes.size > 0 and votes.min() < votes.max())  # equal votes need not be fetched
     labels, awake, totals = np.arange(n, dtype=np.uint32), np.ones(n, dtype=bool), np.zeros(n)
     candidates = np.empty(np.diff(pattern.indptr).max() + 1, dtype=np.uint32)
     # Words of one colour are never neighbours, so taking them in turn is the same as taking them at once.
     colours = _colours(starts, neighbours, random.permutation(n)) if update == "semi-synchronous" else None
     history, seen, status = [labels.copy()], set(), "stopped"
-    salt, changed, loyal, sweeps = random.integers(2**32), n, together, 0
+    salt, loyal, sweeps = random.integers(2**32), together, 0
     while sweeps < max_sweeps:
-        nodes = random.permutation(np.flatnonzero(awake))
+        nodes = _shuffled(np.flatnonzero(awake), random)
         if colours is not None:
             nodes = nodes[np.argsort(colours[nodes], kind="stable")]
-        # While most words still change, waking them all is quicker than tracking whom to wake.
-        track = not together and 3 * changed < n
+        track = not together and sweeps > 0  # in the first sweep nearly every word changes
         heard = labels.copy() if together else labels
         changed, outvoted = _sweep(
             starts, neighbours, votes, stride, nodes, heard, labels, awake, track, loyal, salt, totals, candidates
@@ -154,11 +150,11 @@ def _propagate(
     return history if trace else [labels], sweeps, status
 
 
-def _read_only(array: np.ndarray) -> np.ndarray:
-    """numba would compile a kernel once for writable arrays and again for the others."""
-    view = array.view()
-    view.setflags(write=False)
-    return view
+def _shuffled(nodes: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """A random order. Very many nodes are shuffled in short runs, which memory serves several times faster."""
+    run = min(1 + len(nodes) // 4096, 32)
+    places = (random.permutation(-(-len(nodes) // run))[:, None] * run + np.arange(run)).ravel()
+    return nodes[places[places < len(nodes)]]
 
 
 @kernel
@@ -184,6 +180,13 @@ def _sweep(
     changed, outvoted = 0, 0
     for node in nodes:
         first, last, count, most = starts[node], starts[node + 1], 0, 0.0
+        own, tied, lead = heard[node], 0, 0.0
+        awake[node] = not track
+        if track:  # most nodes soon hold over half the votes, which is quicker to see than to tally
+            for position in range(first, last):
+                lead += votes[np.uint32(position * stride)] * (2 * (heard[neighbours[position]] == own) - 1)
+            if lead > 0:
+                continue
         for position in range(first, last):
             label = heard[neighbours[position]]
             total = totals[label]
@@ -191,14 +194,12 @@ def _sweep(
             count += total == 0
             total += votes[np.uint32(position * stride)]
             totals[label], most = total, max(most, total)
-        own, tied = heard[node], 0
         content = totals[own] >= TIED * most
         for slot in range(count):
             label = candidates[slot]
             candidates[tied] = label
             tied += totals[label] >= TIED * most
             totals[label] = 0.0
-        awake[node] = not track
         if most == 0 or (content and (loyal or tied == 1)):
             continue
         draw = np.uint64(node + salt) * np.uint64(0x9E3779B97F4A7C15)  # a hash, in place of a generator
