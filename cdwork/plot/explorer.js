@@ -65,7 +65,13 @@ function draw() {
     pen.fill();
     [pen.globalAlpha, pen.fillStyle] = [lit.size && !lit.has(word) ? 0.15 : 0.6 * sure(word), colour(word)];
     pen.fill();
-    [pen.strokeStyle, pen.lineWidth] = word === chosen.word ? ["#000", 3] : [colour(word), 1];
+    [pen.strokeStyle, pen.lineWidth] = [colour(word), 1];
+    pen.stroke();
+  }
+  if ("word" in chosen && visible(chosen.word)) {
+    pen.beginPath();
+    pen.arc(screenX(chosen.word), screenY(chosen.word), Math.max(radius(chosen.word) + 4, 17), 0, 7);
+    Object.assign(pen, { globalAlpha: 1, strokeStyle: "#1c1c1c", lineWidth: 2 });
     pen.stroke();
   }
 
