@@ -3,8 +3,9 @@
 import numpy as np
 from scipy import sparse
 
+from cdwork.graph.measures import activities
 from cdwork.graph.pruning import neighbours
-from cdwork.graph.quality import tally
+from cdwork.graph.quality import modularity, tally
 from cdwork.messages import Text
 from cdwork.methods.igraph_methods import best_leiden, leiden
 from cdwork.methods.registry import METHODS, Found, Graph, method
@@ -12,9 +13,10 @@ from cdwork.model import Corpus, entry_rows, reordered, with_values
 from cdwork.options import Positive
 
 # docs/themes.md says how these were chosen.
+HEAVIEST = 0.05  # the share of all the weight that one edge may hold
 DETOUR = 3  # what the paths through a shared neighbour weigh, beside the direct edge
 REACH = 40  # the smoothed edges that each word keeps
-SHARPENING = 1.3  # smoothing blurs the borders, and a higher resolution restores them
+SHARPENING = 0.6  # how fast the resolution rises with the modularity
 FAINT = 1 / 3  # of the median cohesion
 DISCOUNT = 2 / 3  # for a theme's size: at 0 large themes take the common words, and at 1 small ones do
 STARTS, ROUNDS = 2, 4  # of Leiden, and of k-means
@@ -45,7 +47,11 @@ def smoothed_leiden(graph: Graph, seed: int, *, resolution: Positive = 1.0) -> F
     upper = sparse.triu(smoothed)
     pairs = list(zip(upper.row.tolist(), upper.col.tolist(), strict=True))
     linked = igraph.Graph(graph.n, pairs, edge_attrs={"weight": upper.data.tolist()})
-    labels = best_leiden(linked, seed, SHARPENING * resolution, iterations=2, starts=STARTS)
+    clarity = modularity(smoothed, best_leiden(linked, seed, 1, iterations=1, starts=1))
+    if clarity < 0.01:  # smoothing has erased every border, as it can with unpruned counts
+        return leiden(graph, seed, resolution=resolution)
+    # Smoothing blurs the borders. A higher resolution restores clear ones, but would shatter faint ones.
+    labels = best_leiden(linked, seed, resolution * (1 + SHARPENING * clarity), iterations=2, starts=STARTS)
     labels = merge_faint(labels, smoothed, reordered(corpus.cooccurrence, graph.order))
     if corpus.documents is not None:
         labels = follow_documents(labels, weights, tfidf(corpus, graph.order))
@@ -59,6 +65,9 @@ def smooth(weights: sparse.csr_array) -> sparse.csr_array:
         return with_values(matrix, matrix.data * neighbours(matrix, False, REACH))
 
     weights = strongest(weights)
+    # Among few words one pair can outweigh all the others, and hide every border but its own.
+    ceiling = max(HEAVIEST * weights.data.sum() / 2, 4 * np.median(weights.data))
+    weights = with_values(weights, np.minimum(weights.data, ceiling))
     onward = with_values(weights, DETOUR * weights.data / weights.sum(axis=1)[entry_rows(weights)])
     both = weights + weights @ onward
     return strongest(with_values(both, both.data * (entry_rows(both) != both.indices)))
@@ -69,23 +78,23 @@ def merge_faint(labels: np.ndarray, weights: sparse.csr_array, counts: sparse.cs
 
     A theme's cohesion is the share of its co-occurrences that stay inside it, less the share by chance.
     """
-    totals, rows = counts.sum(axis=1), entry_rows(weights)
-    everyone = totals.sum() - totals @ totals / totals.sum()  # a word cannot occur with itself
-    while (crossing := labels[rows] != labels[weights.indices]).any():
+    fitted, rows = activities(counts.sum(axis=1)), entry_rows(weights)
+    while True:
+        crossing = labels[rows] != labels[weights.indices]
+        bordering = np.bincount(labels[rows[crossing]], minlength=labels.max() + 1) > 0
+        if bordering.sum() <= 2:
+            return labels
         inside, volume = tally(counts, labels)
-        cohesion = (inside - (volume**2 - np.bincount(labels, totals**2)) / everyone) / np.maximum(
-            volume, 1e-300
-        )
-        bordering = np.bincount(labels[rows[crossing]], minlength=len(volume)) > 0
+        by_chance = np.bincount(labels, fitted) ** 2 - np.bincount(labels, fitted**2)
+        cohesion = (inside - by_chance) / np.maximum(volume, 1e-300)
         faintest = np.where(bordering, cohesion, np.inf).argmin()
         if cohesion[faintest] >= FAINT * np.median(cohesion[labels[bordering[labels]]]):
-            break
+            return labels
         leaving = crossing & (labels[rows] == faintest)
         links = np.bincount(labels[weights.indices[leaving]], weights.data[leaving], len(volume))
         strength = np.bincount(labels[rows], weights.data, len(volume))
         gain = np.where(links > 0, links - strength[faintest] * strength / strength.sum(), -np.inf)
         labels = np.where(labels == faintest, gain.argmax(), labels)
-    return labels
 
 
 def tfidf(corpus: Corpus, order: np.ndarray) -> sparse.csr_array:
@@ -97,9 +106,7 @@ def tfidf(corpus: Corpus, order: np.ndarray) -> sparse.csr_array:
     return sparse.csr_array((values, columns, documents.indptr), shape=documents.shape)
 
 
-def follow_documents(
-    labels: np.ndarray, weights: sparse.csr_array, documents: sparse.csr_array
-) -> np.ndarray:
+def follow_documents(labels: np.ndarray, weights: sparse.csr_array, documents: sparse.csr_array) -> np.ndarray:
     """Group the documents by k-means on cosines, starting from the themes, and let the words follow.
 
     A word joins only a theme that it has an edge to, so the network still bounds the answer.
@@ -112,11 +119,7 @@ def follow_documents(
     usage = member.astype(float)
     lengths, size = np.diff(documents.indptr), 2**23 // len(themes)
     # Blocks bound the memory when both documents and themes are many.
-    blocks = (
-        [documents[i : i + size] for i in range(0, len(lengths), size)]
-        if len(lengths) > size
-        else [documents]
-    )
+    blocks = [documents[i : i + size] for i in range(0, len(lengths), size)] if len(lengths) > size else [documents]
     for _ in range(ROUNDS):
         centres = _exact(usage / np.maximum(np.linalg.norm(usage, axis=0), 1e-300), 20)
         closest = np.concatenate([_closest(block @ centres) for block in blocks])
