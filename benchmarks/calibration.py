@@ -50,10 +50,10 @@ def shortlisted(random: Random, topical: bool) -> float:
     return p_value(replace(data, salience=salience(data) if topical else None), random, top=50)
 
 
-def planted(random: Random) -> float:
+def planted(random: Random, lift: float) -> float:
     expected = rates(random, 15)
     own = random.integers(4, size=(len(expected), 1)) == np.arange(expected.shape[1]) % 4
-    return p_value(corpus(random.poisson(expected * np.where(own, 2, 1) / 1.25)), random)
+    return p_value(corpus(random.poisson(expected * np.where(own, lift, 1) / ((lift + 3) / 4))), random)
 
 
 def poisson_pairs(random: Random) -> float:
@@ -74,8 +74,9 @@ CASES: dict[str, Callable[[Random], float]] = {
     "noise, measure='covariance'": lambda random: plain(random, 15, measure="covariance"),
     "noise, the 50 most frequent of 500 words": lambda random: shortlisted(random, False),
     "noise, the 50 most topical of 500 words": lambda random: shortlisted(random, True),
-    "four weak themes": planted,
+    "four themes, words twice as likely in their own": lambda random: planted(random, 2),
     "noise, Poisson null for counts alone (not offered)": poisson_pairs,
+    "four themes, words 3 times as likely in their own": lambda random: planted(random, 3),
 }
 
 
