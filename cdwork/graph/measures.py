@@ -19,9 +19,7 @@ class Pairs:
     Word i here is word `order[i]` of the corpus.
     """
 
-    def __init__(
-        self, counts: sparse.csr_array, corpus: Corpus | None, order: np.ndarray, measure: str
-    ) -> None:
+    def __init__(self, counts: sparse.csr_array, corpus: Corpus | None, order: np.ndarray, measure: str) -> None:
         self.counts, self.corpus, self.order, self.measure = counts, corpus, order, measure
         self.i, self.j, self.c = entry_rows(counts), counts.indices, counts.data
 

@@ -78,9 +78,7 @@ def disparity(weights: sparse.csr_array, directed: bool, alpha: float) -> np.nda
 
 RULES = {
     "neighbours": Rule(neighbours, Count, 20, Text("each word's {} strongest edges", "每个词最强的 {} 条边")),
-    "threshold": Rule(
-        threshold, NonNegative, None, Text("the edges of weight {} or more", "权重不低于 {} 的边")
-    ),
+    "threshold": Rule(threshold, NonNegative, None, Text("the edges of weight {} or more", "权重不低于 {} 的边")),
     "strongest": Rule(strongest, Count, 200, Text("the {} strongest edges", "最强的 {} 条边")),
     "tree": Rule(tree, None, None, Text("the maximum spanning tree", "最大生成树")),
     "disparity": Rule(
