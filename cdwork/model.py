@@ -97,7 +97,7 @@ class Source:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus(Result):
-    """Words and how they occur together. It holds either `documents` or `pair_counts`.
+    """Words and how they occur together. It holds `documents` or `pair_counts`; a word list has neither.
 
     Attributes
     ----------
@@ -144,6 +144,11 @@ class Corpus(Result):
         """The number of documents that each two words share. The diagonal is empty."""
         if self.pair_counts is not None:
             return self.pair_counts
+        if self.documents is None:
+            raise InputError(
+                f"{self.source.name} is a word list, which does not say which words occur together. "
+                "Add its export's co-word matrix (共词矩阵) or selection matrix (选词矩阵)."
+            )
         from cdwork.counting import shared_documents  # numba is slow to import
 
         return frozen(shared_documents(self.present))

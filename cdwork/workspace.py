@@ -24,8 +24,10 @@ def root() -> Path:
 
 def own_files() -> list[Path]:
     """What the user has put in the workspace's data/raw."""
-    found = sorted((root() / "data" / "raw").glob("[!.~]*"))
-    return [path for path in found if path.name not in (*SAMPLE, "Thumbs.db", "desktop.ini")]
+    folder = root() / "data" / "raw"
+    found = sorted(path for path in folder.glob("[!.~]*") if path.name not in ("Thumbs.db", "desktop.ini"))
+    own = [path for path in found if path.name not in SAMPLE]
+    return [folder] if own and own == found else own  # in a checkout, the sample lies there too
 
 
 def default_output() -> Path:

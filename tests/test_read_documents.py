@@ -161,3 +161,13 @@ def test_published_texts(shared, name, kind):
     if kind == "raw text":
         commonest = corpus.select(np.argsort(-corpus.frequency, kind="stable")[:150])
         assert topical(corpus.top(150)) > topical(commonest) + 0.1
+
+
+def test_keyword_files_of_one_search_are_joined(tmp_path):
+    (tmp_path / "1.csv").write_text("题名,关键词\n一,甲;乙\n二,乙;AI\n", "utf-8")
+    (tmp_path / "2.csv").write_text("题名,关键词\n三,ai;乙\n四,丙;AI\n", "utf-8")
+    corpus = cd.read([tmp_path / "1.csv", tmp_path / "2.csv"])
+    assert cd.matrix(corpus).loc["AI"].to_dict() == {"AI": 3, "乙": 2, "丙": 1, "甲": 0}
+    assert corpus.texts == ("一", "二", "三", "四")
+    with pytest.raises(cd.InputError, match="separate inputs"):
+        cd.read(tmp_path)

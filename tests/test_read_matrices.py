@@ -345,7 +345,9 @@ def test_the_tables_of_an_export_combine(save, tmp_path):
         assert "agree" in notes(corpus) and str(tmp_path) not in repr(corpus.source)
     bare = save(",甲,乙,丙 / 甲,0,2,2 / 乙,2,0,1 / 丙,2,1,0")
     assert cd.read([bare, paths[3]]).frequency.tolist() == [3, 2, 2]
-    assert "共词矩阵" in refusal(paths[3])
+    assert cd.frequencies(cd.read(paths[3]))["frequency"].to_dict() == {"甲": 3, "乙": 2, "丙": 2}
+    with pytest.raises(cd.InputError, match=r"word list.*共词矩阵"):
+        cd.network(cd.read(paths[3]))
 
 
 def test_matrices_that_disagree_are_refused(save):

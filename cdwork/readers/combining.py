@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy import sparse
 
 from cdwork.messages import InputError, Text, listing
 from cdwork.model import Corpus, Network
 from cdwork.readers.choices import KINDS
+from cdwork.readers.documents import one_case
 
 # The first of these that is present gives the documents.
 WITH_DOCUMENTS = ("selection", "matched", "segmented", "keywords", "text")
@@ -15,13 +17,11 @@ WITH_DOCUMENTS = ("selection", "matched", "segmented", "keywords", "text")
 def combine(parts: list[Corpus | Network], related: bool = True) -> Corpus | Network:
     """One corpus from an export's tables. Unless known to be `related`, all must be GooSeeker's kinds."""
     lists = [p for p in parts if isinstance(p, Corpus) and p.source.kind == KINDS["frequencies"]]
-    if len(lists) == len(parts):
-        raise InputError(
-            f"{listing(part.source.name for part in parts)}: a word list does not say which words occur "
-            "together. Add its export's co-word matrix (共词矩阵) or selection matrix (选词矩阵)."
-        )
-    if len(parts) == 1:
+    if len(parts) == 1 or len(lists) == len(parts):
         return parts[0]
+    records = [p for p in parts if isinstance(p, Corpus) and p.source.kind == KINDS["keywords"]]
+    if related and len(records) == len(parts):
+        return _stacked(records)
     tables = {str(p.source.kind): p for p in parts if isinstance(p, Corpus) and p not in lists}
     strangers = not related and tables.keys() & {KINDS["keywords"], KINDS["text"]}
     if strangers or len(tables) + len(lists) < len(parts):
@@ -43,6 +43,31 @@ def combine(parts: list[Corpus | Network], related: bool = True) -> Corpus | Net
     for listed in sorted(lists, key=_size):
         corpus = _with_list(corpus, listed)
     return corpus
+
+
+def _stacked(parts: list[Corpus]) -> Corpus:
+    """One after another, the records of a search that its database exported a few hundred at a time."""
+    position = {word: n for n, word in enumerate(dict.fromkeys(word for part in parts for word in part.words))}
+    texts: list[str] = []
+    blocks, names = [], []
+    for part in parts:
+        counts, columns = part.need_documents("Joining"), np.array([position[word] for word in part.words])
+        rows = counts.shape[0]
+        blocks.append(
+            sparse.csr_array((counts.data.copy(), columns[counts.indices], counts.indptr), (rows, len(position)))
+        )
+        texts += part.texts or [""] * rows
+        names += [f"{part.source.name} {name}" for name in part.document_ids or range(1, rows + 1)]
+    joined = Corpus(
+        tuple(position),
+        sparse.vstack(blocks, format="csr"),
+        texts=tuple(texts) if any(texts) else None,
+        document_ids=tuple(names),
+        chosen=False,
+        source=parts[0].source,
+    )
+    files = listing(part.source.name for part in parts)
+    return _noting(one_case(joined), f"Joined the records of {files}.", f"已合并以下文件的记录：{files}。")
 
 
 def _size(corpus: Corpus) -> int:
@@ -95,9 +120,7 @@ def _checked_against(corpus: Corpus, matrix: Corpus) -> Corpus:
                     f"Words that are not in {theirs}, set aside: {listing(left)}.",
                     f"已略去不在 {theirs} 中的词：{listing(left, separator='、')}。",
                 )
-            return _noting(
-                narrowed, f"Its co-word counts agree with {theirs}.", f"共现次数与 {theirs} 一致。"
-            )
+            return _noting(narrowed, f"Its co-word counts agree with {theirs}.", f"共现次数与 {theirs} 一致。")
         i, j = rows[0], columns[0]
         problem = (
             f"{matrix.words[i]} and {matrix.words[j]} share {narrowed.cooccurrence[i, j]:.12g} documents "
@@ -119,9 +142,7 @@ def _with_list(corpus: Corpus, listed: Corpus) -> Corpus:
     if not corpus.chosen and "词频" not in name:
         corpus = _restricted(corpus, listed.words)
         count = len(corpus.words)
-        return _noting(
-            corpus, f"Kept the {count:,} words listed in {name}.", f"保留了 {name} 所列的 {count:,} 个词。"
-        )
+        return _noting(corpus, f"Kept the {count:,} words listed in {name}.", f"保留了 {name} 所列的 {count:,} 个词。")
     if corpus.frequency is not None:
         return _unused(corpus, listed)
     known = {} if listed.word_counts is None else dict(zip(listed.words, listed.word_counts, strict=True))

@@ -53,7 +53,7 @@ def documents(table: Table, kind: str | None, choices: Choices) -> Corpus:
     corpus = _count(table, column, headed, cut, text, identifier)
     corpus = replace(corpus, source=table.source(KINDS[str(kind)]), chosen=kind == "matched")
     if kind == "keywords" or (kind == "text" and segmenting.is_chinese(sample)):
-        corpus = _one_case(corpus)
+        corpus = one_case(corpus)
     corpus = _without(corpus, stop, punctuation=kind == "segmented")
     if kind == "text":
         return replace(corpus, salience=segmenting.salience(corpus))
@@ -193,7 +193,7 @@ def _refuse_spill(table: Table, line: int, cells: Sequence[object], column: int)
             )
 
 
-def _one_case(corpus: Corpus) -> Corpus:
+def one_case(corpus: Corpus) -> Corpus:
     """Merge the words that differ only in letter case into their commonest spelling."""
     uses = Counter(map(str.casefold, corpus.words))
     frequency = np.asarray(corpus.frequency)
