@@ -58,7 +58,7 @@ def alive(process):
 )
 def test_broken_off(home, victim, sent, seconds, message):
     before = snapshot(home)
-    with start(home, "-p", "runs", "1000000") as run:
+    with start(home, "-p", "runs", "1000000", "-p", "compare", "true") as run:
         kernel = kernel_of(run, seconds)
         family = [kernel, *kernel.children()]
         (run if victim == "command" else kernel).send_signal(sent)

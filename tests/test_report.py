@@ -61,7 +61,7 @@ def test_the_folder(report):
     notebook = nbformat.read(report / "report.ipynb", 4)
     nbformat.validate(notebook)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
-    assert sum("image/png" in output.get("data", {}) for output in outputs) == len(figures)
+    assert sum(kind.startswith("image/") for output in outputs for kind in output.get("data", {})) == len(figures)
 
 
 def test_the_page(report):
@@ -139,6 +139,7 @@ def test_tiny_inputs(shown, tmp_path, content):
 
 def test_a_graph_file_and_a_skipped_method(shown, tmp_path, monkeypatch):
     monkeypatch.setattr("cdwork.methods.girvan_newman.MOST_WORDS", 10)
+    monkeypatch.setattr("cdwork.report.study.threads", lambda: 1)  # a second process would not see the patch
     nx.write_gml(nx.karate_club_graph(), tmp_path / "club.gml")
     text = shown(tmp_path / "club.gml", "findings", "data", "evidence", "comparison", compare=True)
     assert "Girvan-Newman was skipped" in text

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -17,6 +18,7 @@ from cdwork.plot.canvas import colours
 from cdwork.plot.layout import layout
 
 VOSVIEWER_CLUSTERS = 1000
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def _nodes(net: Network, part: Partition | None) -> pd.DataFrame:
@@ -24,12 +26,12 @@ def _nodes(net: Network, part: Partition | None) -> pd.DataFrame:
     shown = part or detect(net)
     places = layout(shown)
     table = word_table(net, part).reindex(net.index).drop(columns="strength")
-    table.insert(0, "label", [sheets.NOT_XML.sub("", str(word)) for word in net.words])
+    table.insert(0, "label", [NOT_XML.sub("", str(word)) for word in net.words])
     table[["x", "y"]], table["size"] = places.xy.round(3), places.radius.round(3)
     palette = np.array([list(bytes.fromhex(colour[1:])) for colour in colours(shown)])
     table[["r", "g", "b"]] = palette[shown.membership * (part is not None)]
     if part is not None and part.names is not None:  # an attribute must have one type throughout
-        table["community"] = ["" if name is None else sheets.NOT_XML.sub("", str(name)) for name in part.labels]
+        table["community"] = ["" if name is None else NOT_XML.sub("", str(name)) for name in part.labels]
     return table
 
 

@@ -5,12 +5,12 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from cdwork.messages import InputError
 
 EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
-NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 FORMULA = re.compile(r"\s*[=+\-@]")
 
 
@@ -39,36 +39,26 @@ def csv(table: pd.DataFrame) -> bytes:
 
 
 def workbook(tables: Mapping[str, pd.DataFrame]) -> bytes:
-    """A sheet for each table."""
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.utils import get_column_letter
+    """A sheet for each table. Whatever is not a number is written as text, so no word becomes a formula."""
+    import xlsxwriter
 
     for name, table in tables.items():
         if len(table) >= EXCEL_ROWS or table.shape[1] >= EXCEL_COLUMNS:
             raise InputError(f"The table {name} has more rows or columns than Excel takes. Save it as .csv.")
-    book = Workbook(write_only=True)
-    for name, table in tables.items():
-        sheet = book.create_sheet(re.sub(r"[\[\]:*?/\\]", " ", name)[:31])
-
-        def cell(value: Any, sheet: Any = sheet) -> Any:
-            if value is None or isinstance(value, int | float):
-                return value
-            text = NOT_XML.sub("", str(value))
-            if not text.startswith(("=", "#")):
-                return text
-            kept = WriteOnlyCell(sheet, text)
-            kept.data_type = "s"  # openpyxl would take it for a formula or an error
-            return kept
-
-        header, columns = _flat(table)
-        for position, title in enumerate(header[:20], start=1):
-            sheet.column_dimensions[get_column_letter(position)].width = 60 if title in ("words", "text") else 14
-        sheet.freeze_panes = "B2"
-        sheet.append([cell(title) for title in header])
-        plain = [values.astype(object).where(values.notna(), None).tolist() for values in columns]
-        for row in zip(*plain, strict=True):
-            sheet.append([cell(value) for value in row])
     output = io.BytesIO()
-    book.save(output)
+    with xlsxwriter.Workbook(output, {"in_memory": True, "nan_inf_to_errors": True}) as book:
+        bold = book.add_format({"bold": True})
+        for name, table in tables.items():
+            sheet = book.add_worksheet(re.sub(r"[\[\]:*?/\\]", " ", name)[:31])
+            sheet.freeze_panes(1, 1)
+            for column, (title, values) in enumerate(zip(*_flat(table), strict=True)):
+                sheet.set_column(column, column, 60 if title in ("words", "text") else 14)
+                if title is not None:
+                    sheet.write_string(0, column, str(title), bold)
+                cells = values.tolist()
+                for row in np.flatnonzero(values.notna()).tolist():
+                    if isinstance(cells[row], int | float):
+                        sheet.write_number(row + 1, column, +cells[row])
+                    else:
+                        sheet.write_string(row + 1, column, str(cells[row]))
     return output.getvalue()

@@ -27,7 +27,7 @@ class Graph:
     def __init__(self, net: Network, weighted: bool) -> None:
         self.n, self.order, self.directed = len(net.words), net.order, net.directed
         self.words: pd.Index = net.index[net.order]
-        self._corpus = net.corpus
+        self.unsorted_corpus = net.corpus  # in the network's order, with its counts already at hand
         arcs = reordered(net.weights, net.order)
         self.arcs: sparse.csr_array = frozen(arcs if weighted else with_values(arcs, np.ones(arcs.nnz)))
         self._weighted = weighted
@@ -58,7 +58,7 @@ class Graph:
 
     @cached_property
     def corpus(self) -> Corpus | None:
-        return None if self._corpus is None else self._corpus.select(self.order)
+        return None if self.unsorted_corpus is None else self.unsorted_corpus.select(self.order)
 
 
 @dataclass

@@ -40,7 +40,7 @@ def smoothed_leiden(graph: Graph, seed: int, *, resolution: Positive = 1.0) -> F
     """
     import igraph
 
-    corpus, weights = graph._corpus, graph.adjacency  # in the network's order, with its counts at hand
+    corpus, weights = graph.unsorted_corpus, graph.adjacency
     if corpus is None or not weights.nnz or weights.data.min() == weights.data.max():
         return leiden(graph, seed, resolution=resolution)
     smoothed = smooth(weights)

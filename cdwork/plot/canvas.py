@@ -12,6 +12,7 @@ import matplotlib.figure
 import numpy as np
 import pandas as pd
 import pylopdf_fonts_zh_cn
+from cycler import cycler
 from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 
@@ -30,10 +31,8 @@ PALETTE = (
     *("#a9785c", "#9cbf3b", "#6672c9", "#2f9486", "#c4558f", "#c9703d", "#7fa6b8", "#8a8f4a"),
 )
 # Its own name, since a system's "Noto Sans SC" may be a variable font that matplotlib draws hairline thin.
-FONT = "cdwork sans"
-font_manager.fontManager.ttflist.append(
-    font_manager.FontEntry(str(pylopdf_fonts_zh_cn.sans_path()), name=FONT, weight=400, size="scalable")
-)
+FONT, FONT_FILE = "cdwork sans", str(pylopdf_fonts_zh_cn.sans_path())
+font_manager.fontManager.ttflist.append(font_manager.FontEntry(FONT_FILE, name=FONT, weight=400, size="scalable"))
 _installed = set(font_manager.fontManager.get_font_names())
 _for_rare_glyphs = ("DejaVu Sans", "SimSun-ExtB", "Malgun Gothic", "Segoe UI Emoji")
 FAMILY = [FONT, *(name for name in _for_rare_glyphs if name in _installed)]
@@ -49,7 +48,7 @@ STYLE: Any = {
     "axes.linewidth": 0.6,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.prop_cycle": mpl.rcsetup.cycler(color=PALETTE),
+    "axes.prop_cycle": cycler(color=PALETTE),
     "lines.linewidth": 1.3,
     "legend.frameon": False,
     "pdf.fonttype": 3,  # type 42 cannot hold Noto's CFF outlines
@@ -68,7 +67,7 @@ class Figure(matplotlib.figure.Figure):
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         image = io.BytesIO()
-        self.savefig(image, format="png", pil_kwargs={"compress_level": 3})
+        self.savefig(image, format="png", pil_kwargs={"compress_level": 1})
         return image.getvalue(), {"width": round(110 * self.get_figwidth())}
 
 
@@ -96,6 +95,17 @@ def styled(draw: Callable[P, R]) -> Callable[P, R]:
             return draw(*args, **options)
 
     return call
+
+
+def write(axes: Any, x: float, y: float, text: str, size: float, **style: Any) -> None:
+    """`axes.text`, centred by default. Naming the font's file spares a search for it at every drawing."""
+    font = font_manager.FontProperties(size=size, fname=FONT_FILE if _glyphs().issuperset(map(ord, text)) else None)
+    axes.text(x, y, text, fontproperties=font, **{"ha": "center", "va": "center", **style})
+
+
+@cache
+def _glyphs() -> set[int]:
+    return set(font_manager.get_font(FONT_FILE).get_charmap())
 
 
 def label(word: object, most: int = 40) -> str:

@@ -23,6 +23,7 @@ from cdwork.plot.canvas import (
     figure,
     label,
     styled,
+    write,
 )
 
 MOST_BARS, MOST_STACKED = 300, 40
@@ -51,12 +52,12 @@ def _grid(
     axes.set(xticks=[], yticks=[], ylim=(len(rows), 0), frame_on=False)
     # Plain texts cost a fraction of what ticks do.
     for i, text in enumerate(rows):
-        axes.text(-4 / cell[0], i + 0.5, text, size=font, ha="right", va="center")
+        write(axes, -4 / cell[0], i + 0.5, text, size=font, ha="right")
     for i, text in enumerate(columns):
-        axes.text(i + 0.5, len(rows) + 4 / cell[1], text, size=font, ha="center", va="top", rotation=90 * upright)
+        write(axes, i + 0.5, len(rows) + 4 / cell[1], text, size=font, va="top", rotation=90 * upright)
     for (i, j), note in np.ndenumerate(notes if notes is not None else []):
         ink = "white" if values[i, j] > 0.6 * most else INK
-        axes.text(j + 0.5, i + 0.5, note, size=7, color=ink, ha="center", va="center")
+        write(axes, j + 0.5, i + 0.5, note, size=7, color=ink)
     bar = axes_within(made, left + wide + 8, bottom + tall + top - 98, 43, 8)
     made.colorbar(mesh, cax=bar, label=scale, ticks=[0, most / 2, most], format="{x:.2g}").outline.set_visible(False)
     return made, axes
@@ -96,7 +97,7 @@ def sweep(table: pd.DataFrame, *, lang: Lang = "en") -> Figure:
     for i, resolution in enumerate(resolutions):
         axes.axvline(i * len(levels), color="white", lw=3)
         title = Text(f"pruning level\nat resolution {resolution:g}", f"剪枝水平\n分辨率 {resolution:g}")
-        axes.text((i + 0.5) * len(levels), len(measures) + 1, title.to(lang), ha="center", va="top")
+        write(axes, (i + 0.5) * len(levels), len(measures) + 1, title.to(lang), size=8, va="top")
     made.table = table
     return made
 

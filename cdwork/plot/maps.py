@@ -22,6 +22,7 @@ from cdwork.plot.canvas import (
     figure,
     label,
     styled,
+    write,
 )
 from cdwork.plot.layout import LINE, importance, untangle
 from cdwork.plot.networks import MOST_IN_LEGEND, theme_key
@@ -51,8 +52,8 @@ def _scatter(axes: Any, xy: np.ndarray, radius: np.ndarray, fill: Any, texts: Se
     far = np.hypot(*(nearest - points).T) > radius[:count] + 3
     leaders = np.stack([points[far], nearest[far]], axis=1) * per_point + origin
     axes.add_collection(LineCollection(list(leaders), colors=GREY, linewidths=0.5, zorder=1), autolim=False)
-    for place, text in zip(placed * per_point + origin, texts, strict=True):
-        axes.text(*place, text, size=FONT, ha="center", va="center")
+    for (x, y), text in zip(placed * per_point + origin, texts, strict=True):
+        write(axes, x, y, text, size=FONT)
 
 
 def _word_map(part: Partition, table: pd.DataFrame, labelled: int, like: Partition | None, lang: str) -> Figure:

@@ -29,6 +29,7 @@ from cdwork.plot.canvas import (
     label,
     shade,
     styled,
+    write,
 )
 from cdwork.plot.layout import Layout, layout
 
@@ -143,13 +144,13 @@ def _draw(axes: Any, net: Network, places: Layout, fill: np.ndarray, zoom: float
     )
     axes.add_collection(nodes, autolim=False)
     for node in order[places.font[order] > 0]:
-        axes.text(
-            *places.xy[node],
+        write(
+            axes,
+            places.xy[node, 0],
+            places.xy[node, 1],
             label(net.words[node]),
             size=places.font[node] * zoom,
             color=INK if sure[node] == 1 else str(0.11 + 0.42 * (1 - sure[node])),
-            ha="center",
-            va="center",
         )
 
 

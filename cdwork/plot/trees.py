@@ -10,7 +10,7 @@ from cdwork.analysis.matrices import matrix
 from cdwork.messages import InputError, Lang, Text
 from cdwork.model import Partition
 from cdwork.options import Count
-from cdwork.plot.canvas import GREY, PAGE, Figure, axes_within, colours, em_width, figure, label, styled
+from cdwork.plot.canvas import GREY, PAGE, Figure, axes_within, colours, em_width, figure, label, styled, write
 from cdwork.plot.curves import COMMUNITIES, count_axis
 from cdwork.plot.layout import importance
 
@@ -68,7 +68,7 @@ def dendrogram(
     axes.set_xlabel((COMMUNITIES if own else distance).to(lang))
     axes.spines["left"].set_visible(False)
     for row, name in enumerate(names):
-        axes.text(-0.012, row, name, size=FONT, ha="right", va="center", transform=axes.get_yaxis_transform())
+        write(axes, -0.012, row, name, size=FONT, ha="right", transform=axes.get_yaxis_transform())
     return made
 
 

@@ -12,7 +12,6 @@ from cdwork import __version__, plot
 from cdwork.analysis.results import MOST_MATRIX_WORDS
 from cdwork.analysis.write_up import describe
 from cdwork.messages import Text
-from cdwork.methods.registry import METHODS
 from cdwork.report.study import Study
 from cdwork.report.writer import Writer
 
@@ -87,50 +86,7 @@ def each_method(study: Study, out: Writer) -> None:
             "每个社区沿用图 1 中与它共有词最多的主题的颜色。",
         )
     )
-    style: dict[str, Any] = {"like": study.part, "lang": out.lang}
-    for name, part in study.partitions.items():
-        title, details = METHODS[name].title, part.details
-        out.heading(3, f"method-{name}", title)
-        out.prose(METHODS[name].idea, *part.notes)
-        caption = Text(
-            f"{title}: {len(part.sizes):,} communities, modularity {part.modularity:.3f}.",
-            f"{title.zh}：{len(part.sizes):,} 个社区，模块度 {part.modularity:.3f}。",
-        )
-        if part is study.part:
-            out.prose(Text("Figure 1 shows its result.", "结果见图 1。"))
-        else:
-            out.figure(f"network-{name}", plot.network(part, **style), caption)
-        if "hierarchy" in details and (part is study.part or part.hierarchy.divisive):
-            caption = Text(
-                "Modularity at each level; the dot marks the chosen one.",
-                "各层级的模块度，圆点为选定的层级。",
-            )
-            out.figure(f"levels-{name}", plot.levels(part, lang=out.lang), caption)
-            caption = Text(
-                "The hierarchy of the commonest words; the dashed line is the cut.",
-                "高频词的层次结构，虚线为切分位置。",
-            )
-            out.figure(f"hierarchy-{name}", plot.dendrogram(part, **style), caption)
-        if "backbone" in details:
-            caption = Text("From influence scores to communities.", "从影响力评分到最终社区的各个阶段。")
-            out.figure(f"stages-{name}", plot.stages(part, **style), caption)
-        if "overlaps" in details:
-            out.sheets[f"overlaps-{name}"] = part.overlaps
-        if "embedding" in details:
-            caption = Text(
-                "The learned embedding, on its first two principal axes.",
-                "学到的嵌入在前两个主成分上的投影。",
-            )
-            out.figure(f"embedding-{name}", plot.embedding(part, **style), caption)
-        if "embedding" in details or "probabilities" in details:
-            caption = Text("How firmly the words belong to their communities.", "各词对社区的隶属程度。")
-            out.figure(f"memberships-{name}", plot.memberships(part, **style), caption)
-        if "losses" in details and len(part.losses):
-            out.figure(
-                f"losses-{name}",
-                plot.losses(part, lang=out.lang),
-                Text("The losses in training.", "训练过程中的各项损失。"),
-            )
+    study.method_pages.replay(out)
 
 
 def write_up(study: Study, out: Writer, options: Mapping[str, Any]) -> None:

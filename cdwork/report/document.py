@@ -74,7 +74,8 @@ class Report:
         )
         net = network(read(source, **reading), **building)
         self.partition = detect(net, method, **{"seed": seed, **given, **(method_options or {})})
-        self._study, self._out = Study(self.partition, runs, shuffles, compare), Writer(lang or net.lang)
+        self._out = Writer(lang or net.lang)
+        self._study = Study(self.partition, runs, shuffles, compare, self._out.lang)
         others = {"method_options": method_options, "runs": runs, "shuffles": shuffles, "compare": compare}
         self.options |= {
             "lang": self._out.lang,

@@ -13,8 +13,9 @@ from cdwork.methods.registry import METHODS
 from cdwork.plot.canvas import colours
 from cdwork.plot.layout import ALL_LABELLED, SOME_LABELLED
 from cdwork.plot.networks import MOST_EDGES
+from cdwork.report.headings import HEADINGS
 from cdwork.report.study import Study
-from cdwork.report.writer import HEADINGS, Html, Writer
+from cdwork.report.writer import Html, Writer
 
 MOST_THEMES = 20
 ALPHA = 0.05

@@ -27,8 +27,8 @@ def render(notebook: Any) -> str:
     for output in (output for cell in notebook.cells for output in cell.get("outputs", ())):
         role = output.get("metadata", {}).get("cdwork")
         if role == "figure":
-            width = output.metadata["image/png"]["width"]
-            image = f'width="{width}" src="data:image/png;base64,{output.data["image/png"]}"'
+            kind = next(kind for kind in output.data if kind.startswith("image/"))
+            image = f'width="{output.metadata[kind]["width"]}" src="data:{kind};base64,{output.data[kind]}"'
         elif role is not None:
             markup = WRAPPER.sub("", output.data["text/html"])
             if role == "caption":

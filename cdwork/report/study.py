@@ -2,35 +2,39 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from cdwork.analysis.comparison import applicable, attempt
 from cdwork.analysis.results import tables
 from cdwork.analysis.significance import Significance, significance
 from cdwork.analysis.stability import Stability, stability
 from cdwork.analysis.sweep import sweep
-from cdwork.messages import Text
+from cdwork.jit import threads
+from cdwork.messages import Lang, Text
 from cdwork.methods.registry import METHODS
 from cdwork.model import Partition
+from cdwork.report.assistant import Assistant
+from cdwork.report.rivals import rivals
+from cdwork.report.writer import Recording
 
 # Work is counted from the input's size, never from a clock, so that every machine gives the same report.
 # A unit is roughly a second on a laptop.
 BUDGET = 20
 FULL_RUNS, FEWEST_RUNS = 100, 10
 FULL_SHUFFLES, FEWEST_SHUFFLES = 199, 39
-MOST_COMPARED_EDGES = 50_000
 
 
 class Study:
     """One partition, with its evidence and its rivals."""
 
-    def __init__(self, part: Partition, runs: int | None, shuffles: int | None, compare: bool) -> None:
+    def __init__(self, part: Partition, runs: int | None, shuffles: int | None, compare: bool, lang: Lang) -> None:
         self.part, self.net, self.corpus = part, part.network, part.network.corpus
         self.documented = self.corpus is not None and self.corpus.documents is not None
-        self._runs, self._shuffles, self._compare = runs, shuffles, compare
+        self._runs, self._shuffles = runs, shuffles
+        # The other methods and their figures take as long as all the rest, and need none of it.
+        apart = compare and threads() > 1
+        self._rivals: Any = Assistant(rivals, part, compare, lang) if apart else rivals(part, compare, lang)
         self.reduced: list[Text] = []
 
     @cached_property
@@ -87,7 +91,7 @@ class Study:
             )
         )
         measures = ["excess", *(["ochiai"] if self.corpus.frequency is not None else [])]
-        return sweep(self.corpus, measures=measures, levels=(5, 10), seed=self.part.seed)
+        return sweep(self.corpus, measures=measures, levels=(10, 20), seed=self.part.seed)
 
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -96,19 +100,14 @@ class Study:
     @cached_property
     def results(self) -> Mapping[str, Partition | Text]:
         """Each method's partition, this one first, or the reason why it was skipped."""
-        results: dict[str, Any] = {self.part.method: self.part}
-        for name in applicable() if self._compare else ():
-            if name in results:
-                continue
-            if self.net.edge_count > MOST_COMPARED_EDGES and METHODS[name].cost > 1:
-                results[name] = Text(
-                    f"It is slow on more than {MOST_COMPARED_EDGES:,} edges. Choose it as the method to run it.",
-                    f"边数超过 {MOST_COMPARED_EDGES:,} 时它运行较慢。如需运行，请用 method 选项指定。",
-                )
-            else:
-                results[name] = attempt(self.net, name, self.part.seed)
-        return results
+        return next(self._rivals)
 
     @property
     def partitions(self) -> dict[str, Partition]:
         return {name: part for name, part in self.results.items() if isinstance(part, Partition)}
+
+    @cached_property
+    def method_pages(self) -> Recording:
+        """Each method's prose and figures."""
+        _ = self.results  # which come first
+        return next(self._rivals)

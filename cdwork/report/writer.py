@@ -1,62 +1,42 @@
 """Shows headings, prose, tables and figures in a notebook, numbers them, and keeps their files."""
 
 import base64
-from collections.abc import Iterable, Mapping
+import io
+from collections.abc import Iterable
+from functools import partialmethod
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from IPython.display import publish_display_data
+from PIL import Image
 
 from cdwork.export.saving import contents
 from cdwork.messages import Lang, Text
 from cdwork.plot.canvas import Figure
+from cdwork.report.headings import HEADINGS, PERCENT, SHORT
 
-# Each column's or row's heading.
-HEADINGS = {
-    "after": Text("After pruning", "剪枝后"),
-    "agreement": Text("Agreement", "一致性"),
-    "before": Text("Before pruning", "剪枝前"),
-    "betweenness": Text("Betweenness", "中介中心性"),
-    "betweenness_centralisation": Text("Betweenness centralisation", "中介中心势"),
-    "centrality": Text("Centrality", "向心度"),
-    "closeness": Text("Closeness", "接近中心性"),
-    "coherence": Text("Coherence", "连贯性"),
-    "communities": Text("Communities", "社区数"),
-    "community": Text("Theme", "主题"),
-    "components": Text("Connected parts", "连通分量数"),
-    "conductance": Text("Conductance", "传导率"),
-    "confidence": Text("Confidence", "置信度"),
-    "core": Text("k-core", "k 核"),
-    "coverage": Text("Coverage", "覆盖率"),
-    "degree": Text("Degree", "度"),
-    "degree_centralisation": Text("Degree centralisation", "度数中心势"),
-    "density": Text("Density", "密度"),
-    "documents": Text("Documents", "文档占比"),
-    "edges": Text("Edges", "边数"),
-    "eigenvector": Text("Eigenvector", "特征向量中心性"),
-    "frequency": Text("Document frequency", "文档频率"),
-    "largest": Text("Largest", "最大社区占比"),
-    "mean_degree": Text("Mean degree", "平均度"),
-    "mean_path_length": Text("Mean path length", "平均路径长度"),
-    "mean_tie": Text("Mean tie value", "平均连接值"),
-    "measure": Text("Measure", "指标"),
-    "method": Text("Method", "方法"),
-    "modularity": Text("Modularity", "模块度"),
-    "occurrences": Text("Occurrences", "词频"),
-    "other": Text("Leads to theme", "通向主题"),
-    "outside": Text("Weight outside", "外部权重占比"),
-    "participation": Text("Participation", "参与系数"),
-    "size": Text("Size", "词数"),
-    "strength": Text("Strength", "强度"),
-    "text": Text("Document", "文档"),
-    "transitivity": Text("Transitivity", "传递性"),
-    "word": Text("Word", "词"),
-    "words": Text("Words", "词"),
-}
-PERCENT = ("documents", "largest", "outside")
-SHORT = ("coherence", "confidence", "agreement", "participation")
+MOST_PNG_BYTES = 400_000  # a larger image is shown as a JPEG, so that the page is small enough to send
+
+
+class Picture(NamedTuple):
+    """A figure, drawn."""
+
+    png: bytes
+    svg: bytes
+    jpeg: bytes
+    size: dict[str, int]
+    table: pd.DataFrame | None
+
+    @classmethod
+    def of(cls, figure: Figure) -> Self:
+        png, size = figure._repr_png_()
+        jpeg = io.BytesIO()
+        if len(png) > MOST_PNG_BYTES:
+            pixels = np.asarray(figure.canvas.buffer_rgba())  # type: ignore[attr-defined]
+            Image.fromarray(pixels).convert("RGB").save(jpeg, "jpeg", quality=85, subsampling=0)
+        return cls(png, contents(figure, "a.svg")["a.svg"], jpeg.getvalue(), size, figure.table)
 
 
 class Html(str):
@@ -137,13 +117,35 @@ class Writer:
         whole = value.is_integer() and column in ("before", "after", "frequency")
         return f"{value:,.0f}" if whole or abs(value) >= 1000 else f"{value:.{1 if abs(value) >= 10 else 3}f}"
 
-    def figure(self, name: str, figure: Figure, *caption: Text) -> None:
+    def sheet(self, name: str, table: pd.DataFrame) -> None:
+        self.sheets[name] = table
+
+    def figure(self, name: str, figure: Figure | Picture, *caption: Text) -> None:
         """Show a figure, and keep it as PNG and SVG, with its numbers for the workbook."""
-        image, size = figure._repr_png_()
-        self.files[f"figures/{name}.png"] = image
-        self.files[f"figures/{name}.svg"] = contents(figure, "figure.svg")["figure.svg"]
-        if figure.table is not None:
-            self.sheets[f"fig {name}"] = figure.table
-        data: Mapping[str, str] = {"image/png": base64.b64encode(image).decode(), "text/plain": name}
-        publish_display_data(data, {"cdwork": "figure", "image/png": size})
+        picture = figure if isinstance(figure, Picture) else Picture.of(figure)
+        self.files |= {f"figures/{name}.png": picture.png, f"figures/{name}.svg": picture.svg}
+        if picture.table is not None:
+            self.sheet(f"fig {name}", picture.table)
+        kind, image = ("image/jpeg", picture.jpeg) if picture.jpeg else ("image/png", picture.png)
+        data = {kind: base64.b64encode(image).decode(), "text/plain": name}
+        publish_display_data(data, {"cdwork": "figure", kind: picture.size})
         self.html(f"<figcaption>{self._caption('figure', name, *caption)}</figcaption>", "caption")
+
+
+class Recording:
+    """Takes a Writer's calls in one process, to be shown and numbered in another."""
+
+    def __init__(self) -> None:
+        self.calls: list[tuple[str, list[Any]]] = []
+
+    def _record(self, name: str, *arguments: Any) -> None:
+        self.calls.append((name, [Picture.of(each) if isinstance(each, Figure) else each for each in arguments]))
+
+    heading = partialmethod(_record, "heading")
+    prose = partialmethod(_record, "prose")
+    figure = partialmethod(_record, "figure")
+    sheet = partialmethod(_record, "sheet")
+
+    def replay(self, out: Writer) -> None:
+        for name, arguments in self.calls:
+            getattr(out, name)(*arguments)

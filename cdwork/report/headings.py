@@ -1,0 +1,47 @@
+"""How the tables' columns and rows are named and shown."""
+
+from cdwork.messages import Text
+
+HEADINGS = {
+    "after": Text("After pruning", "剪枝后"),
+    "agreement": Text("Agreement", "一致性"),
+    "before": Text("Before pruning", "剪枝前"),
+    "betweenness": Text("Betweenness", "中介中心性"),
+    "betweenness_centralisation": Text("Betweenness centralisation", "中介中心势"),
+    "centrality": Text("Centrality", "向心度"),
+    "closeness": Text("Closeness", "接近中心性"),
+    "coherence": Text("Coherence", "连贯性"),
+    "communities": Text("Communities", "社区数"),
+    "community": Text("Theme", "主题"),
+    "components": Text("Connected parts", "连通分量数"),
+    "conductance": Text("Conductance", "传导率"),
+    "confidence": Text("Confidence", "置信度"),
+    "core": Text("k-core", "k 核"),
+    "coverage": Text("Coverage", "覆盖率"),
+    "degree": Text("Degree", "度"),
+    "degree_centralisation": Text("Degree centralisation", "度数中心势"),
+    "density": Text("Density", "密度"),
+    "documents": Text("Documents", "文档占比"),
+    "edges": Text("Edges", "边数"),
+    "eigenvector": Text("Eigenvector", "特征向量中心性"),
+    "frequency": Text("Document frequency", "文档频率"),
+    "largest": Text("Largest", "最大社区占比"),
+    "mean_degree": Text("Mean degree", "平均度"),
+    "mean_path_length": Text("Mean path length", "平均路径长度"),
+    "mean_tie": Text("Mean tie value", "平均连接值"),
+    "measure": Text("Measure", "指标"),
+    "method": Text("Method", "方法"),
+    "modularity": Text("Modularity", "模块度"),
+    "occurrences": Text("Occurrences", "词频"),
+    "other": Text("Leads to theme", "通向主题"),
+    "outside": Text("Weight outside", "外部权重占比"),
+    "participation": Text("Participation", "参与系数"),
+    "size": Text("Size", "词数"),
+    "strength": Text("Strength", "强度"),
+    "text": Text("Document", "文档"),
+    "transitivity": Text("Transitivity", "传递性"),
+    "word": Text("Word", "词"),
+    "words": Text("Words", "词"),
+}
+PERCENT = ("documents", "largest", "outside")
+SHORT = ("coherence", "confidence", "agreement", "participation")

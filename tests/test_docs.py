@@ -1,0 +1,46 @@
+import re
+import shutil
+
+import pandas as pd
+import pytest
+from conftest import ROOT
+
+import cdwork as cd
+from cdwork.methods.registry import METHODS
+
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
+
+
+def examples(page):
+    return re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
+def test_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("cdwork.methods.registry.METHODS", dict(METHODS))  # one example registers a method
+    shutil.copytree(ROOT / "data/raw", "data/raw")
+    pd.DataFrame({"关键词": ["中国;经济;宾馆", "经济;酒店;研究", "酒店;旅游"]}).to_excel("cnki.xlsx", index=False)
+    pd.DataFrame([["宾馆", "酒店"]]).to_excel("同义词.xlsx", index=False, header=False)
+    (tmp_path / "arcs.csv").write_text("source,target\na,b\nb,c\n")
+    names = {"cd": cd}
+    for code in examples(page):
+        exec(code, names)
+    assert len(names) > 2
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
+    assert not [target for target in targets if not (page.parent / target).exists()]
+
+
+def test_every_public_name_is_documented():
+    text = (ROOT / "docs/api.md").read_text("utf-8")
+    assert not [name for name in (*cd.__all__, *cd.plot.__all__) if not re.search(rf"`(cd\.)?{name}`", text)]
+    assert not [name for name in METHODS if f"`{name}`" not in (ROOT / "docs/methods.md").read_text("utf-8")]
+
+
+def test_ci_runs_the_readmes_test_command():
+    command = next(line for line in (ROOT / "README.md").read_text("utf-8").splitlines() if "bin/pytest" in line)
+    assert command in (ROOT / ".ci/run").read_text()
