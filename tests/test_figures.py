@@ -45,7 +45,7 @@ def test_network_labels_every_word_and_keeps_themes_apart(size):
     part = cd.detect(cd.network(corpus(size, AWKWARD, topics=5, documents=1500)))
     names = check_geometry(cd.plot.network(part))
     assert set(part.network.words) <= set(names)
-    assert all(any(name.startswith(f"{k}  {words[0]}") for name in names) for k, words in part.communities.items())
+    assert all(any(name.startswith(f"{k}: {words[0]}") for name in names) for k, words in part.communities.items())
     places = layout(part)
     centres = np.array([places.xy[part.membership == k].mean(axis=0) for k in part.communities])
     assert (cdist(places.xy, centres).argmin(axis=1) + 1 == part.membership).mean() > 0.97

@@ -9,6 +9,7 @@ import pandas as pd
 from matplotlib.collections import EllipseCollection, PathCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
+from matplotlib.patches import FancyArrowPatch
 from matplotlib.path import Path
 from scipy import sparse
 
@@ -34,7 +35,7 @@ from cdwork.plot.canvas import (
 from cdwork.plot.layout import Layout, layout
 
 MOST_EDGES = 15_000  # the strongest are drawn; more would only be a grey wash
-MOST_IN_LEGEND = 16
+MOST_ARROWS, MOST_IN_LEGEND = 150, 16
 LEGEND_FONT = 8
 BETWEEN, FAINT = "#a6a6a6", "#dedede"  # edges between communities; words not yet in play
 
@@ -78,7 +79,7 @@ def theme_key(part: Partition, palette: list[str], lang: str, width: float) -> t
     for (name, words), colour in zip(part.communities.items(), palette[1:], strict=True):
         if colour != GREY:
             entries.append(
-                (colour, f"{label(name)}  {comma.join(label(word, 24) for word in words[:3])} ({len(words)})")
+                (colour, f"{label(name)}: {comma.join(label(word, 24) for word in words[:3])} ({len(words)})")
             )
     if (hidden := len(entries) - MOST_IN_LEGEND) > 0:
         rest = Text(f"and {hidden:,} smaller themes", f"另有 {hidden:,} 个较小的主题")
@@ -107,9 +108,9 @@ def _draw(axes: Any, net: Network, places: Layout, fill: np.ndarray, zoom: float
     drawn = np.argsort(edges.data, kind="stable")[-MOST_EDGES:]
     first, second = edges.row[drawn], edges.col[drawn]
     if len(drawn):
-        grade = np.rint(4 * np.sqrt(edges.data[drawn] / edges.data.max()))
+        grade = np.rint(4 * np.sqrt(np.minimum(edges.data[drawn] / np.quantile(edges.data[drawn], 0.99), 1)))
         ink = np.where((fill[first] == fill[second]) & (fill[first] != GREY), fill[first], BETWEEN)
-        fade = min(1, (700 / len(drawn)) ** 0.35)
+        fade = min(1.6, (700 / len(drawn)) ** 0.35)
         # One path for all the edges of a colour and width draws and saves far faster than one each.
         looks = pd.DataFrame({"grade": grade, "ink": ink}).groupby(["grade", "ink"]).indices
         paths = [
@@ -121,10 +122,15 @@ def _draw(axes: Any, net: Network, places: Layout, fill: np.ndarray, zoom: float
             paths,
             facecolors="none",
             edgecolors=to_rgba_array([ink for _, ink in looks], fade * (0.25 + 0.09 * grades)),
-            linewidths=(0.3 + 0.1 * grades**2) * zoom**0.5,
+            linewidths=(0.3 * max(fade, 1) + 0.08 * grades**2) * zoom**0.5,
             zorder=1,
         )
         axes.add_collection(lines, autolim=False)
+    if net.directed and net.edge_count <= MOST_ARROWS:
+        for start, end in zip(*net.weights.nonzero(), strict=True):
+            gaps = {"shrinkA": zoom * places.radius[start], "shrinkB": zoom * places.radius[end]}
+            ends = tuple(places.xy[start]), tuple(places.xy[end])
+            axes.add_artist(FancyArrowPatch(*ends, arrowstyle="-|>", mutation_scale=9, color="0.4", lw=0, **gaps))
     # A tint in place of transparency keeps edges from showing through the labels.
     sure = np.broadcast_to(np.clip((sure - 0.3) / 0.6, 0, 1), len(fill))
     colour = to_rgba_array(fill)
