@@ -84,9 +84,7 @@ def write_records(path: Path, size: int, heading: str, joint: str) -> None:
     names = [chr(0x4E00 + n % 3000) + chr(0x6000 + n // 3000) for n in range(records.max() + 1)]
     with path.open("w", encoding="utf-8") as file:
         file.write(f"序号,{heading}\n")
-        file.writelines(
-            f"{n},{joint.join(names[w] for w in row)}\n" for n, row in enumerate(records.tolist())
-        )
+        file.writelines(f"{n},{joint.join(names[w] for w in row)}\n" for n, row in enumerate(records.tolist()))
 
 
 def documents(folder: Path, scale: float) -> None:
@@ -96,9 +94,7 @@ def documents(folder: Path, scale: float) -> None:
         for size in (most // 10, most):
             write_records(path, size, heading, joint)
             seconds.append(measure(f"{size:,} {label}", read, path))
-        print(
-            f"  ten times the documents take {seconds[1] / seconds[0]:.1f} times as long (target: 12 or less)"
-        )
+        print(f"  ten times the documents take {seconds[1] / seconds[0]:.1f} times as long (target: 12 or less)")
     measure(f"{most:,} keyword records to themes", themes, path)
     print("  (target for a million: 60 s and 4 GB)")
 
@@ -141,9 +137,7 @@ def topical(folder: Path, scale: float) -> None:
             for basis, ranked in (("frequency", replace(corpus, salience=None)), ("salience", corpus)):
                 present = ranked.top(150).present
                 rates = np.array([present[labels == label].mean(axis=0) for label in set(labels)])
-                print(
-                    f"{path.stem}, by {basis}: {(2 * rates.max(0) >= rates.sum(0)).mean():.0%} topical words"
-                )
+                print(f"{path.stem}, by {basis}: {(2 * rates.max(0) >= rates.sum(0)).mean():.0%} topical words")
 
 
 if __name__ == "__main__":

@@ -60,9 +60,7 @@ def test_published_layouts_of_edges(tmp_path, text, directed):
     assert weights(cd.read(tmp_path / "t.txt")) == weights(expected)
 
 
-@pytest.mark.parametrize(
-    ("row", "cell"), [("乙,丙,三", "C3"), ("乙,丙,-1", "C3"), ("乙,丙,", "C3"), ("乙,,1", "B3")]
-)
+@pytest.mark.parametrize(("row", "cell"), [("乙,丙,三", "C3"), ("乙,丙,-1", "C3"), ("乙,丙,", "C3"), ("乙,,1", "B3")])
 def test_a_faulty_edge_is_named(save, row, cell):
     assert cell in refusal(save(f"source,target,weight / 甲,乙,3 / {row}"))
 
@@ -123,6 +121,4 @@ def test_published_graphs(shared):
     ego = shared / "graphs/facebook_ego0/0.edges"
     assert weights(cd.read(ego)).keys() == weights(nx.read_edgelist(ego)).keys()
     arcs = shared / "graphs/directed-16/arcs.tsv"
-    assert weights(cd.read(arcs, directed=True)) == weights(
-        nx.read_weighted_edgelist(arcs, create_using=nx.DiGraph)
-    )
+    assert weights(cd.read(arcs, directed=True)) == weights(nx.read_weighted_edgelist(arcs, create_using=nx.DiGraph))

@@ -30,10 +30,7 @@ ITS_PAIRS = {("甲", "乙"): 2, ("甲", "丙"): 2, ("乙", "丙"): 1}
 def write(path, rows):
     """Save rows, or a table spelt `a,b / c,d` whose whole numbers become numeric cells."""
     if isinstance(rows, str):
-        rows = [
-            [int(c) if re.fullmatch(r"0|-?[1-9]\d*", c) else c for c in r.split(",")]
-            for r in rows.split(" / ")
-        ]
+        rows = [[int(c) if re.fullmatch(r"0|-?[1-9]\d*", c) else c for c in r.split(",")] for r in rows.split(" / ")]
     path.parent.mkdir(exist_ok=True)
     if path.suffix == ".xlsx":
         book = openpyxl.Workbook()
@@ -53,9 +50,7 @@ def save(request, tmp_path):
 
 def pairs(corpus):
     counts = corpus.cooccurrence.toarray()
-    return {
-        (a, b): counts[i, j] for (i, a), (j, b) in combinations(enumerate(corpus.words), 2) if counts[i, j]
-    }
+    return {(a, b): counts[i, j] for (i, a), (j, b) in combinations(enumerate(corpus.words), 2) if counts[i, j]}
 
 
 def refusal(source, **options):
@@ -339,9 +334,7 @@ def test_the_tables_of_an_export_combine(save, tmp_path):
     (tmp_path / "out" / "t.zip").unlink()
     for corpus in (zipped, cd.read(tmp_path), cd.read(paths)):
         assert (pairs(corpus), corpus.texts) == (ITS_PAIRS, ("一", "二", "三"))
-        assert dict(corpus.source.files) == {
-            p.name: hashlib.sha256(p.read_bytes()).hexdigest() for p in paths
-        }
+        assert dict(corpus.source.files) == {p.name: hashlib.sha256(p.read_bytes()).hexdigest() for p in paths}
         assert "agree" in notes(corpus) and str(tmp_path) not in repr(corpus.source)
     bare = save(",甲,乙,丙 / 甲,0,2,2 / 乙,2,0,1 / 丙,2,1,0")
     assert cd.read([bare, paths[3]]).frequency.tolist() == [3, 2, 2]

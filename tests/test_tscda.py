@@ -11,7 +11,7 @@ import pytest
 
 import cdwork as cd
 from cdwork.analysis.scores import nmi
-from cdwork.methods import tscda_tables
+from cdwork.methods import community_tables
 from cdwork.methods.paths import links
 from cdwork.methods.registry import TooLarge
 from cdwork.methods.tscda_attraction import expand, settle
@@ -197,7 +197,7 @@ def test_large_networks_are_sampled_then_refused(monkeypatch):
 def test_large_tables_store_no_zeros(monkeypatch):
     graph = nx.relabel_nodes(nx.ring_of_cliques(8, 5), str)
     plain = cd.detect(graph, "tscda")
-    monkeypatch.setattr(tscda_tables, "MOST_DENSE_CELLS", 0)
+    monkeypatch.setattr(community_tables, "MOST_DENSE_CELLS", 0)
     for name in ("backbone", "memberships"):
         table = cd.detect(graph, "tscda").details[name]
         assert table.sparse.density < 0.25 and table.sparse.to_dense().equals(plain.details[name])

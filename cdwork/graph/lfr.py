@@ -44,10 +44,7 @@ def lfr(
     # Ends that found no partner leave one kind of edge short; trimming the other restores mu.
     total = min(len(within) / (1 - mu) if mu < 1 else np.inf, len(between) / mu if mu else np.inf)
     ends = np.vstack(
-        [
-            _thinned(random, edges, round(total * share), degrees)
-            for edges, share in ((within, 1 - mu), (between, mu))
-        ]
+        [_thinned(random, edges, round(total * share), degrees) for edges, share in ((within, 1 - mu), (between, mu))]
     )
     source = Source(f"LFR graph (μ = {mu:g})", Text("a benchmark graph", "基准图"))
     net = Network.from_edges(range(n), ends, np.ones(len(ends)), source=source)

@@ -15,7 +15,12 @@ def tally(weights: sparse.csr_array, labels: np.ndarray) -> tuple[np.ndarray, np
 
 @kernel
 def _tally(
-    starts: np.ndarray, others: np.ndarray, weights: np.ndarray, labels: np.ndarray, inside: np.ndarray, volume: np.ndarray
+    starts: np.ndarray,
+    others: np.ndarray,
+    weights: np.ndarray,
+    labels: np.ndarray,
+    inside: np.ndarray,
+    volume: np.ndarray,
 ) -> None:
     for node in range(len(labels)):
         own, staying, every = labels[node], 0.0, 0.0

@@ -8,11 +8,11 @@ from scipy import sparse
 
 from cdwork.messages import InputError, Text
 from cdwork.methods import dsne_model as model
+from cdwork.methods.community_tables import community_table
 from cdwork.methods.dsne_inputs import given_features, own_features, prepare
 from cdwork.methods.dsne_training import steady_arithmetic, train
 from cdwork.methods.igraph_methods import leiden
 from cdwork.methods.registry import Found, Graph, TooLarge, method
-from cdwork.methods.tscda_tables import community_table
 from cdwork.options import Count, NonNegative, Positive, Whole
 
 LOSSES = ["reconstruction", "modularity", "clustering", "consistency", "balance"]
@@ -28,6 +28,7 @@ MOST_WORK = 100_000_000  # columns times (edges + 20 x nodes)
         "训练一个小型神经网络，在模块度与聚类的双重监督下，把相关的词映射到相近的位置。",
     ),
     "郑文萍, 王英楠, 杨贵. (2022). 基于双监督网络嵌入的社区发现算法. 模式识别与人工智能, 35(3), 283–290.",
+    cost=100,
 )
 def dsne(
     graph: Graph,

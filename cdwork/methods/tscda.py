@@ -7,13 +7,13 @@ import pandas as pd
 from scipy import sparse
 
 from cdwork.messages import Text, progress
+from cdwork.methods.community_tables import community_table
 from cdwork.methods.paths import edge_betweenness, links
 from cdwork.methods.registry import Found, Graph, TooLarge, method
 from cdwork.methods.tscda_attraction import attraction, expand, settle
 from cdwork.methods.tscda_influence import find_seeds, gravity, symmetric
 from cdwork.methods.tscda_medoids import Distances, k_medoids
 from cdwork.methods.tscda_merging import merge, one_hot
-from cdwork.methods.tscda_tables import community_table
 from cdwork.options import Count, Share
 
 MOST_STEPS = 300_000_000  # searches times (nodes + edges)
@@ -39,6 +39,7 @@ FORMS = {"improved": Form(True, True, True, True, True), "article": Form(False, 
         "先把高影响力的种子词聚成骨干社区，再把其余的词并入对其吸引力最大的社区。",
     ),
     "佟帅, 陈德运, 杨海陆. (2021). 多点种子预划分的二阶段社区发现算法. 哈尔滨理工大学学报, 26(4), 78–86.",
+    cost=10,
 )
 def tscda(
     graph: Graph,

@@ -142,17 +142,13 @@ def _splitter(sample: list[str], kind: str, separator: str | None) -> Cut:
             return trimmed(SEMICOLON.split(cell) if kind == "keywords" and ";" in cell else split(cell))
         # Chinese records from different journals mix their separators in one column.
         return trimmed(
-            (SEMICOLON.split if SEMICOLON.search(cell) else COMMA.split if COMMA.search(cell) else split)(
-                cell
-            )
+            (SEMICOLON.split if SEMICOLON.search(cell) else COMMA.split if COMMA.search(cell) else split)(cell)
         )
 
     return cut
 
 
-def _count(
-    table: Table, column: int, headed: bool, cut: Cut, text: int | None, identifier: int | None
-) -> Corpus:
+def _count(table: Table, column: int, headed: bool, cut: Cut, text: int | None, identifier: int | None) -> Corpus:
     vocabulary: dict[str, int] = defaultdict(count().__next__)
     places, starts, texts, identifiers = array("i"), array("i", [0]), [], []
     for line, cells in progress(table.body(headed), label=f"Reading {table.name}"):
@@ -218,9 +214,7 @@ def _without(corpus: Corpus, stop: list[str], punctuation: bool) -> Corpus:
     if not gone.any() and not stop:
         return corpus
     shown = listing((corpus.words[position] for position in np.flatnonzero(gone)), separator=" ")
-    note = Text(
-        f"Stop words and punctuation set aside: {shown or 'none'}", f"已去除的停用词和标点：{shown or '无'}"
-    )
+    note = Text(f"Stop words and punctuation set aside: {shown or 'none'}", f"已去除的停用词和标点：{shown or '无'}")
     return replace(corpus.select(np.flatnonzero(~gone)), source=corpus.source.noting(note))
 
 

@@ -52,13 +52,9 @@ def edges(table: Table, choices: Choices) -> Network:
     within(table.name, len(nodes), MOST_NODES, "nodes")
     directed = choices.use("directed", _says_directed(table))
     if not directed and "directed" not in choices.given:
-        table.note(
-            "Read as undirected; the option directed changes this.", "按无向图读取；可用 directed 选项调整。"
-        )
+        table.note("Read as undirected; the option directed changes this.", "按无向图读取；可用 directed 选项调整。")
     values = np.ones(len(pairs) // 2) if weight is None else np.asarray(weights)
-    return Network.from_edges(
-        nodes, np.asarray(pairs), values, directed=directed, source=table.source(KINDS["edges"])
-    )
+    return Network.from_edges(nodes, np.asarray(pairs), values, directed=directed, source=table.source(KINDS["edges"]))
 
 
 def _has_header(table: Table, ends: list[int], others: list[int]) -> bool:

@@ -35,9 +35,7 @@ class File:
 
         # A matrix's counts would drown its few words, and a file's first accent may come near its end.
         words = re.sub(rb",[\d,.\r\n]{20,}|\t[\d\t.\r\n]{20,}|;[\d;,.\r\n]{20,}", b",", self.data)
-        guess = chardet.detect(
-            words, max_bytes=len(words) + 1, include_encodings=ENCODINGS, compat_names=False
-        )
+        guess = chardet.detect(words, max_bytes=len(words) + 1, include_encodings=ENCODINGS, compat_names=False)
         found = guess["encoding"]
         if found is None:
             raise InputError(f"{self.name} is not a table, a text or a graph. Save it as xlsx or csv.")
@@ -143,8 +141,7 @@ def _entries(folder: Path) -> list[Path]:
         return [
             path
             for path in sorted(folder.iterdir())
-            if not NOT_DATA.match(path.name)
-            and (_entries(path) if path.is_dir() else path.suffix.lower() in SUFFIXES)
+            if not NOT_DATA.match(path.name) and (_entries(path) if path.is_dir() else path.suffix.lower() in SUFFIXES)
         ]
 
 

@@ -105,9 +105,7 @@ def _graphml(text: str) -> Graph:
     root = ElementTree.fromstring(text)
     keys = {key.get("id"): key.get("attr.name", "").lower() for key in root.iterfind("{*}key")}
     defaults = {
-        keys[key.get("id")]: key.findtext("{*}default")
-        for key in root.iterfind("{*}key")
-        if key.get("for") != "graph"
+        keys[key.get("id")]: key.findtext("{*}default") for key in root.iterfind("{*}key") if key.get("for") != "graph"
     }
 
     def value(element: ElementTree.Element, names: tuple[str, ...], otherwise: Any) -> Any:
@@ -165,9 +163,7 @@ def _pajek(text: str) -> Graph:
                 found.labels = dict.fromkeys(map(str, range(1, size + 1)), "")
         elif section == "*vertices":
             if cells[0] not in found.labels:
-                raise ValueError(
-                    f"line {line} has the vertex {cells[0]}, not one of 1 to {len(found.labels)}"
-                )
+                raise ValueError(f"line {line} has the vertex {cells[0]}, not one of 1 to {len(found.labels)}")
             found.labels[cells[0]] = _unescaped("".join(cells[1:2]))
         elif section in ("*edges", "*arcs"):
             if len(cells) < 2:

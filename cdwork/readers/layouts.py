@@ -22,9 +22,7 @@ FREQUENCY = f"{DOCUMENT_FREQUENCY}|词频|频次|频数|次数|frequency|freq|co
 SOURCE = "source|from|fromnodeid|src|node1|nodea|word1|id1|u|源|源节点|起点|节点1|词1|词语1|关键词1"
 TARGET = "target|to|tonodeid|dst|node2|nodeb|word2|id2|v|目标|目标节点|终点|节点2|词2|词语2|关键词2"
 WEIGHT = "weights?|权重|权值|w|value|count|共现次数|共现频次|次数|频次|freq|frequency"
-STATISTIC = re.compile(
-    r".*(数|量|评分|星级|年份|点赞|转发|标签|label|score|rating|stars?|year|likes|count|id)"
-)
+STATISTIC = re.compile(r".*(数|量|评分|星级|年份|点赞|转发|标签|label|score|rating|stars?|year|likes|count|id)")
 LONGEST_NAME = 40  # a longer cell is prose
 
 
@@ -172,9 +170,7 @@ def _is_edge_list(table: Table) -> bool:
         return False
     if any(median(len(row[column]) for row in rows) > LONGEST_NAME for column in (first, second)):
         return False
-    if any(
-        2 * sum(bool(re.search("[。！？;；]", row[c])) for row in rows) > len(rows) for c in (first, second)
-    ):
+    if any(2 * sum(bool(re.search("[。！？;；]", row[c])) for row in rows) > len(rows) for c in (first, second)):
         return False
     if rest and table.sample and 2 * table.words_in(rest[0]) >= len(table.values(rest[0])):
         return False
@@ -187,7 +183,5 @@ def _is_edge_list(table: Table) -> bool:
     if not rest:
         return not table.words_in(first)
     # Numbers throughout: in a selection matrix the header holds words and the first column never repeats.
-    headerless = (
-        table.number(table.header[rest[0]]) is not None and table.number(table.header[second]) is not None
-    )
+    headerless = table.number(table.header[rest[0]]) is not None and table.number(table.header[second]) is not None
     return headerless or (bool(table.named(WEIGHT)) and len(set(table.values(first))) < len(table.sample))

@@ -73,22 +73,16 @@ def coword(table: Table, choices: Choices) -> Corpus | Network:
     columns = [column for column in range(label + 1, last + 1) if header[column]]
     _match_labels(table, header, label, columns)
     named = set(table.values(label))
-    remarks = [
-        c for c in columns[-3:] if header[c] not in named and 2 * table.words_in(c) > len(table.sample)
-    ]
+    remarks = [c for c in columns[-3:] if header[c] not in named and 2 * table.words_in(c) > len(table.sample)]
     table.note_unused(remarks)
-    block = _block(
-        table, header, [c for c in columns if c not in remarks], [label], [*range(label), *remarks]
-    )
+    block = _block(table, header, [c for c in columns if c not in remarks], [label], [*range(label), *remarks])
     return _square(table, block, choices)
 
 
 def selection(table: Table, choices: Choices) -> Corpus | Network:
     identifier, text, columns = layouts.selection_columns(table)
     header, first = table.header, table.columns[0]
-    described = [
-        column for column in table.columns if (header[column] or column == first) and column not in columns
-    ]
+    described = [column for column in table.columns if (header[column] or column == first) and column not in columns]
     if layouts.lacks_corner(table):
         header, identifier, text, described = ["", *header], first, None, []
         columns = [column for column in table.columns[1:] if header[column]]
@@ -123,9 +117,7 @@ def selection(table: Table, choices: Choices) -> Corpus | Network:
     )
 
 
-def _block(
-    table: Table, header: list[str], columns: list[int], labels: list[int], ignored: Iterable[int]
-) -> Block:
+def _block(table: Table, header: list[str], columns: list[int], labels: list[int], ignored: Iterable[int]) -> Block:
     """Parse the counts a row at a time, keeping only those above zero."""
     words = [header[column] for column in columns]
     if len(words) < 2:
@@ -264,9 +256,7 @@ def _square(table: Table, block: Block, choices: Choices) -> Corpus | Network:
             "The diagonal was set aside: it is below most co-word counts, so it is not a frequency.",
             "对角线上的数大多小于共现次数，不可能是文档频率，已略去。",
         )
-    return Corpus(
-        tuple(words), pair_counts=pairs, word_counts=frequency, source=table.source(KINDS["coword"])
-    )
+    return Corpus(tuple(words), pair_counts=pairs, word_counts=frequency, source=table.source(KINDS["coword"]))
 
 
 def _symmetric(counts: sparse.csr_array) -> bool:

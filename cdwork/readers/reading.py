@@ -124,9 +124,7 @@ def _read_export(paths: list[Path], choices: Choices) -> Corpus | Network:
             hashes.append((file.name, hashlib.sha256(file.data).hexdigest()))
         data = combine(parts, related=len(groups) <= 1)
     except MemoryError:
-        raise InputError(
-            f"{listing(path.name for path in paths)} is too large for this computer's memory."
-        ) from None
+        raise InputError(f"{listing(path.name for path in paths)} is too large for this computer's memory.") from None
     except InputError as error:
         raise InputError(f"{several} ({error})") if len(groups) > 1 else error from None
     # What was set aside in the other tables matters too.
@@ -152,9 +150,7 @@ def _read_file(file: files.File, choices: Choices) -> Corpus | Network:
         return _read_best(file, iter([delimited.html_table(file, encoding)]), choices)
     if file.suffix in (".xlsx", ".xlsm"):
         raise InputError(f"{file.name} is a text file under a workbook's name. Rename it to end in .csv.")
-    if file.suffix in (".gml", ".graphml", ".gexf", ".net", ".paj") or re.match(
-        r"\s*(<[?!h]|[\[{]\s*[\[{\"])", start
-    ):
+    if file.suffix in (".gml", ".graphml", ".gexf", ".net", ".paj") or re.match(r"\s*(<[?!h]|[\[{]\s*[\[{\"])", start):
         raise InputError(f"{file.name} is not a table, a text or a graph in a known format.")
     if records := delimited.tagged_records(file, encoding, start):
         return _read_best(file, iter([records]), choices)
@@ -199,9 +195,7 @@ def _read_text(file: files.File, encoding: str, choices: Choices) -> Corpus | Ne
             kind = layouts.recognise(table)
             if kind in (*DOCUMENT_KINDS, "frequencies") and not _is_headed(file, table, kind):
                 kind = None
-            if _is_wanted(table, kind, choices) or (
-                kind and not (asked in DOCUMENT_KINDS and kind == "edges")
-            ):
+            if _is_wanted(table, kind, choices) or (kind and not (asked in DOCUMENT_KINDS and kind == "edges")):
                 return _read_table(table, kind, choices)
             if columned is None and len(table.columns) > 1:
                 columned = table

@@ -81,9 +81,7 @@ class Table:
         self.notes: list[Text] = []
         if decimal == ",":
             self.note("Commas in numbers were read as decimal points.", "数字中的逗号按小数点读取。")
-        self.head = [
-            (line, [word(cell) for cell in cells]) for line, cells in islice(self.rows(), SAMPLE_ROWS)
-        ]
+        self.head = [(line, [word(cell) for cell in cells]) for line, cells in islice(self.rows(), SAMPLE_ROWS)]
 
     def rows(self, start: int = 0) -> Iterator[Row]:
         """The rows that are not blank, from this line on."""
@@ -94,9 +92,7 @@ class Table:
     def titles(self) -> int:
         """How many rows lie above the table. They are much narrower than it, or comments."""
         filled = [sum(map(bool, cells)) for _, cells in self.head]
-        widths = sorted(
-            n for n, (_, row) in zip(filled, self.head, strict=True) if not row[0].startswith(COMMENTS)
-        )
+        widths = sorted(n for n, (_, row) in zip(filled, self.head, strict=True) if not row[0].startswith(COMMENTS))
         usual = widths[len(widths) * 3 // 4] if widths else 0
         for position, (_, cells) in enumerate(self.head):
             comment = usual in (2, 3) and cells[0].startswith(COMMENTS)
@@ -183,9 +179,7 @@ class Table:
 
     def note_unused(self, columns: Iterable[int]) -> None:
         if names := [self.header[column] or letters(column) for column in columns]:
-            self.note(
-                f"Columns set aside: {listing(names)}.", f"未使用的列：{listing(names, separator='、')}。"
-            )
+            self.note(f"Columns set aside: {listing(names)}.", f"未使用的列：{listing(names, separator='、')}。")
 
     def source(self, kind: Text) -> Source:
         return Source(self.name, kind, tuple(dict.fromkeys(self.notes)))

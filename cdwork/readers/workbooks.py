@@ -31,8 +31,7 @@ def sheets(file: File, wanted: object = None) -> Iterator[Table]:
         names = [
             sheet.name
             for sheet in book.sheets_metadata
-            if sheet.visible == calamine.SheetVisibleEnum.Visible
-            and sheet.typ == calamine.SheetTypeEnum.WorkSheet
+            if sheet.visible == calamine.SheetVisibleEnum.Visible and sheet.typ == calamine.SheetTypeEnum.WorkSheet
         ]
         if wanted is not None:
             by_name = {str(n): name for n, name in enumerate(names, 1)} | {n: n for n in book.sheet_names}
@@ -71,9 +70,7 @@ def _sheet_parts(file: File) -> dict[str, str]:
     with archive(file) as packed:
         try:
             links = ElementTree.fromstring(packed.read("xl/_rels/workbook.xml.rels"))
-            targets = {
-                link.get("Id"): link.attrib["Target"].lstrip("/").removeprefix("xl/") for link in links
-            }
+            targets = {link.get("Id"): link.attrib["Target"].lstrip("/").removeprefix("xl/") for link in links}
             return {
                 sheet.attrib["name"]: packed.getinfo(f"xl/{targets[link]}").filename
                 for sheet in ElementTree.fromstring(packed.read("xl/workbook.xml")).iterfind(".//{*}sheet")
