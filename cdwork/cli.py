@@ -69,6 +69,8 @@ def report(inputs: tuple[Path, ...], pairs: Any, file: Any, batch: bool, **flags
     if not (paths := paths or workspace.own_files()):
         click.echo("No input was given, so this report is on the sample.", err=True)
     folder = Path(str(parameters.pop("output_dir", None) or workspace.default_output())).expanduser()
+    # jsonschema, under papermill, would spend over a second on this optional grammar that notebooks never use.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too cleans up
     try:
         if batch:

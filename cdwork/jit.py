@@ -8,6 +8,8 @@ import numba
 import numpy as np
 
 T = TypeVar("T")
+# A float times a condition compiles to a branch, three times as slow when it cannot be predicted.
+ONE_IF = np.array([0.0, 1.0])
 
 
 def kernel(function: Callable[..., Any]) -> Any:

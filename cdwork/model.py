@@ -44,9 +44,15 @@ def with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_arra
 
 def sort_order(words: Sequence[Any]) -> np.ndarray:
     """The positions of the words once sorted, which is the order that all computing uses."""
-    plain = all(issubclass(kind, int | np.integer) for kind in set(map(type, words)))
+    kinds = set(map(type, words))
+    plain = kinds == {str} or all(issubclass(kind, int | np.integer) for kind in kinds)
     keys = words if plain else [(str(word), type(word).__name__) for word in words]
     return np.array(sorted(range(len(words)), key=keys.__getitem__), dtype=np.intp)
+
+
+def word_index(words: Sequence[Any]) -> pd.Index:
+    whole = set(map(type, words)) == {int}
+    return pd.Index(words, dtype=None if whole else object, name="word", tupleize_cols=False)
 
 
 def reordered(matrix: sparse.csr_array, order: np.ndarray) -> sparse.csr_array:
@@ -270,8 +276,7 @@ class Network(Result):
     @cached_property
     def index(self) -> pd.Index:
         """The words, as the index of a table."""
-        whole = all(kind is int for kind in set(map(type, self.words)))
-        return pd.Index(self.words, dtype=None if whole else object, name="word", tupleize_cols=False)
+        return word_index(self.words)
 
     @cached_property
     def order(self) -> np.ndarray:

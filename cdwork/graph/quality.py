@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from cdwork.jit import csr_parts, kernel
+from cdwork.jit import ONE_IF, csr_parts, kernel
 
 
 def tally(weights: sparse.csr_array, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -25,7 +25,7 @@ def _tally(
     for node in range(len(labels)):
         own, staying, every = labels[node], 0.0, 0.0
         for position in range(starts[node], starts[node + 1]):
-            staying += weights[position] * (labels[others[position]] == own)
+            staying += weights[position] * ONE_IF[np.uint8(labels[others[position]] == own)]
             every += weights[position]
         inside[own] += staying
         volume[own] += every

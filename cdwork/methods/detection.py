@@ -53,7 +53,8 @@ def _partition(net: Network, found: Found, method: str, options: dict[str, Any],
     numbers = numbers_by_size(found.labels)
     membership = np.empty(graph.n, dtype=np.int64)
     membership[graph.order] = numbers[found.labels]
-    used = np.argsort(numbers)[np.sort(numbers) > 0]
+    used = np.flatnonzero(numbers)
+    used = used[np.argsort(numbers[used])]
     names = None if found.names is None else tuple(found.names[label] for label in used)
     details = {}
     for name, detail in found.details.items():

@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from cdwork.jit import kernel
+from cdwork.jit import ONE_IF, kernel
 from cdwork.messages import Text, progress
 from cdwork.methods.hierarchy import check_k, from_removals
 from cdwork.methods.paths import FAR, Links, edge_betweenness, links, search, spread
@@ -166,7 +166,7 @@ def _reroute(
             here, total, nearest = waiting[slot], 0.0, FAR
             for position in range(start[here], stop[here]):
                 other = neighbour[position]
-                total += paths[other] * (hops[other] == level - 1)
+                total += paths[other] * ONE_IF[np.uint8(hops[other] == level - 1)]
                 nearest = min(nearest, hops[other])
             paths[here] = total
             if total > 0:

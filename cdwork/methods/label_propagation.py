@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from cdwork.jit import csr_parts, in_threads, kernel
+from cdwork.jit import ONE_IF, csr_parts, in_threads, kernel
 from cdwork.messages import InputError, Text
 from cdwork.methods.registry import Found, Graph, method
 from cdwork.model import entry_rows
@@ -15,6 +15,7 @@ from cdwork.options import Count, NonNegative
 Update = Literal["asynchronous", "synchronous", "semi-synchronous"]
 TIED = 1 - 1e-12  # totals that differ only by rounding are tied
 CONSENSUS_ROUNDS = 10
+GOLDEN, HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)  # for multiplicative hashing
 RAGHAVAN = (
     "Raghavan, U. N., Albert, R., & Kumara, S. (2007). Near linear time algorithm to detect community "
     "structures in large-scale networks. Physical Review E, 76, 036106."
@@ -120,7 +121,6 @@ def _propagate(
     starts, neighbours, votes = csr_parts(sparse.csr_array((votes, pattern.indices, pattern.indptr), pattern.shape))
     stride = int(votes.size > 0 and votes.min() < votes.max())  # equal votes need not be fetched
     labels, awake, totals = np.arange(n, dtype=np.uint32), np.ones(n, dtype=bool), np.zeros(n)
-    candidates = np.empty(np.diff(pattern.indptr).max() + 1, dtype=np.uint32)
     # Words of one colour are never neighbours, so taking them in turn is the same as taking them at once.
     colours = _colours(starts, neighbours, random.permutation(n)) if update == "semi-synchronous" else None
     history, seen, status = [labels.copy()], set(), "stopped"
@@ -132,7 +132,7 @@ def _propagate(
         track = not together and sweeps > 0  # in the first sweep nearly every word changes
         heard = labels.copy() if together else labels
         changed, outvoted = _sweep(
-            starts, neighbours, votes, stride, nodes, heard, labels, awake, track, loyal, salt, totals, candidates
+            starts, neighbours, votes, stride, nodes, heard, labels, awake, track, loyal, salt, totals
         )  # fmt: skip
         sweeps += 1
         history += [labels.copy()] if trace else []
@@ -171,7 +171,6 @@ def _sweep(
     loyal: bool,
     salt: int,
     totals: np.ndarray,
-    candidates: np.ndarray,
 ) -> tuple[int, int]:
     """Give each node in turn a majority label of those `heard`. Counts the changes, and the forced ones.
 
@@ -179,32 +178,30 @@ def _sweep(
     """
     changed, outvoted = 0, 0
     for node in nodes:
-        first, last, count, most = starts[node], starts[node + 1], 0, 0.0
-        own, tied, lead = heard[node], 0, 0.0
+        first, last, own = starts[node], starts[node + 1], heard[node]
         awake[node] = not track
         if track:  # most nodes soon hold over half the votes, which is quicker to see than to tally
+            lead = 0.0
             for position in range(first, last):
-                lead += votes[np.uint32(position * stride)] * (2 * (heard[neighbours[position]] == own) - 1)
+                agrees = ONE_IF[np.uint8(heard[neighbours[position]] == own)]
+                lead += votes[np.uint32(position * stride)] * (agrees - 0.5)
             if lead > 0:
                 continue
+        most = 0.0
         for position in range(first, last):
             label = heard[neighbours[position]]
-            total = totals[label]
-            candidates[count] = label
-            count += total == 0
-            total += votes[np.uint32(position * stride)]
-            totals[label], most = total, max(most, total)
-        content = totals[own] >= TIED * most
-        for slot in range(count):
-            label = candidates[slot]
-            candidates[tied] = label
-            tied += totals[label] >= TIED * most
+            totals[label] += votes[np.uint32(position * stride)]
+            most = max(most, totals[label])
+        content, best, mix = totals[own] >= TIED * most, np.uint64(0), np.uint64(node + salt) * GOLDEN
+        for position in range(first, last):
+            label = heard[neighbours[position]]
+            # A hash in the high bits draws lots among the tied labels, with no branch and no generator.
+            ticket = ((mix >> HALF ^ label) * GOLDEN >> HALF << HALF) | label
+            best = max(best, ticket * np.uint64(totals[label] >= TIED * most))
             totals[label] = 0.0
-        if most == 0 or (content and (loyal or tied == 1)):
+        label = np.uint32(best)
+        if most == 0 or (content and loyal):
             continue
-        draw = np.uint64(node + salt) * np.uint64(0x9E3779B97F4A7C15)  # a hash, in place of a generator
-        draw = (draw ^ (draw >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
-        label = candidates[((draw >> np.uint64(32)) * np.uint64(tied)) >> np.uint64(32)]
         if label != own:
             labels[node] = label
             changed += 1

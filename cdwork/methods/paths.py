@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdwork.jit import kernel
+from cdwork.jit import ONE_IF, kernel
 
 FAR = 2**30  # the hops to a node that cannot be reached
 
@@ -50,7 +50,7 @@ def search(graph: Links, source: int, hops: np.ndarray, paths: np.ndarray, queue
             if hops[other] == FAR:
                 hops[other], queue[reached] = further, other
                 reached += 1
-            paths[other] += through * (hops[other] == further)
+            paths[other] += through * ONE_IF[np.uint8(hops[other] == further)]
     return reached
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from cdwork.messages import InputError, Text
-from cdwork.model import Corpus, Network, entry_rows, frozen, reordered, with_values
+from cdwork.model import Corpus, Network, entry_rows, frozen, reordered, with_values, word_index
 from cdwork.options import declared
 
 
@@ -26,11 +26,15 @@ class Graph:
 
     def __init__(self, net: Network, weighted: bool) -> None:
         self.n, self.order, self.directed = len(net.words), net.order, net.directed
-        self.words: pd.Index = net.index[net.order]
+        self._words = net.words
         self.unsorted_corpus = net.corpus  # in the network's order, with its counts already at hand
         arcs = reordered(net.weights, net.order)
         self.arcs: sparse.csr_array = frozen(arcs if weighted else with_values(arcs, np.ones(arcs.nnz)))
         self._weighted = weighted
+
+    @cached_property
+    def words(self) -> pd.Index:
+        return word_index(self._words)[self.order]
 
     @cached_property
     def adjacency(self) -> sparse.csr_array:

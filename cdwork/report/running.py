@@ -73,6 +73,7 @@ def _execute(parameters: dict[str, Any], stage: Path, folder: Path) -> Any:
             progress_bar={"leave": False, "bar_format": "{desc} {percentage:3.0f}%|{bar:24}| {elapsed}"},
             request_save_on_cell_execute=False,
             autosave_cell_every=0,
+            shutdown_kernel="immediate",
         )
     except papermill.PapermillExecutionError as error:
         if error.ename in ("InputError", "TooLarge"):
