@@ -137,3 +137,4 @@ def test_the_methods_paragraph_follows_the_options():
         assert expected in english
     assert "最强的 4 条边" in chinese
     assert "shuffles" not in english
+    assert "Smoothed" not in cd.describe(cd.detect(nx.karate_club_graph()))

@@ -8,7 +8,7 @@ from cdwork.graph.build import measure_used
 from cdwork.graph.measures import MEASURES
 from cdwork.graph.pruning import RULES
 from cdwork.messages import Lang, Text
-from cdwork.methods.registry import METHODS
+from cdwork.methods.registry import method_used
 from cdwork.model import Network, Partition
 from cdwork.options import checked
 
@@ -49,7 +49,7 @@ def describe(part: Partition, *, stability: Any = None, significance: Any = None
             references.append(reference)
         return f"[{references.index(reference) + 1}]"
 
-    n, corpus, method = len(net.words), net.corpus, METHODS[part.method]
+    n, corpus, method = len(net.words), net.corpus, method_used(part)
     documents = None if corpus is None or corpus.documents is None else corpus.documents.shape[0]
     if corpus is None:
         sentences = [Text(f"We analysed a network of {n:,} nodes.", f"本研究分析了一个含 {n:,} 个节点的网络。")]
@@ -90,9 +90,11 @@ def describe(part: Partition, *, stability: Any = None, significance: Any = None
         result = f"{null.mean():.3f} (SD {null.std():.3f}), p = {significance.p_value:.3f}"
         sentences.append(
             Text(
-                f"The same steps on {len(null):,} shuffles that kept each document's length and each word's "
+                f"The same steps on {len(null):,} shuffles of words among documents of like length, which kept "
+                f"each document's length and each word's "
                 f"frequency {cite(CURVEBALL)} gave a mean modularity of {result}.",
-                f"在保持文档长度和词的文档频率不变的条件下随机置换{cite(CURVEBALL)} {len(null):,} 次并重复相同步骤，"
+                f"在保持文档长度和词的文档频率不变的条件下，在长度相近的文档之间随机置换{cite(CURVEBALL)} "
+                f"{len(null):,} 次并重复相同步骤，"
                 f"所得模块度的均值为 {null.mean():.3f}（标准差 {null.std():.3f}），p = {significance.p_value:.3f}。",
             )
         )

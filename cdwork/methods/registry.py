@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from cdwork.messages import InputError, Text
-from cdwork.model import Corpus, Network, entry_rows, frozen, reordered, with_values, word_index
+from cdwork.model import Corpus, Network, Partition, entry_rows, frozen, reordered, with_values, word_index
 from cdwork.options import declared
 
 
@@ -101,6 +101,13 @@ class Method:
 
 
 METHODS: dict[str, Method] = {}
+
+
+def method_used(part: Partition) -> Method:
+    """The method that really ran, since one may hand over to another."""
+    return METHODS[part.details.get("ran_as", part.method)]
+
+
 Run = TypeVar("Run", bound=Callable[..., Found])
 
 

@@ -20,6 +20,10 @@ SHARPENING = 0.6  # how fast the resolution rises with the modularity
 FAINT = 1 / 3  # of the median cohesion
 DISCOUNT = 2 / 3  # for a theme's size: at 0 large themes take the common words, and at 1 small ones do
 STARTS, ROUNDS = 2, 4  # of Leiden, and of k-means
+PLAIN = Text(
+    "Smoothing does not suit this network, so plain Leiden was used.",
+    "平滑步骤不适用于此网络，因此使用了普通的 Leiden 算法。",
+)
 
 
 @method(
@@ -42,14 +46,14 @@ def smoothed_leiden(graph: Graph, seed: int, *, resolution: Positive = 1.0) -> F
 
     corpus, weights = graph.unsorted_corpus, graph.adjacency
     if corpus is None or not weights.nnz or weights.data.min() == weights.data.max():
-        return leiden(graph, seed, resolution=resolution)
+        return Found(leiden(graph, seed, resolution=resolution).labels, {"ran_as": "leiden"}, [PLAIN])
     smoothed = smooth(weights)
     upper = sparse.triu(smoothed)
     pairs = list(zip(upper.row.tolist(), upper.col.tolist(), strict=True))
     linked = igraph.Graph(graph.n, pairs, edge_attrs={"weight": upper.data.tolist()})
     clarity = modularity(smoothed, best_leiden(linked, seed, 1, iterations=1, starts=1))
     if clarity < 0.01:  # smoothing has erased every border, as it can with unpruned counts
-        return leiden(graph, seed, resolution=resolution)
+        return Found(leiden(graph, seed, resolution=resolution).labels, {"ran_as": "leiden"}, [PLAIN])
     # Smoothing blurs the borders. A higher resolution restores clear ones, but would shatter faint ones.
     labels = best_leiden(linked, seed, resolution * (1 + SHARPENING * clarity), iterations=2, starts=STARTS)
     labels = merge_faint(labels, smoothed, reordered(corpus.cooccurrence, graph.order))

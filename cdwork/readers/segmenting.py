@@ -14,7 +14,7 @@ from cdwork.readers.wordlists import word_list
 
 HAN = re.compile("[\u3400-\u9fff\U00020000-\U0003ffff]")
 ENGLISH_WORD = r"[^\W\d_](?:[^\W_]|[-&'](?=[^\W_]))*[+#]*"
-LINK = re.compile(r"https?://[!-~]+|www\.[!-~]+|</?[a-zA-Z][^<>]{0,200}>|&[a-z]{2,6};")
+LINK = re.compile(r"https?:[!-~]+|www\.[!-~]+|</?[a-zA-Z][^<>]{0,200}>|&[a-z]{2,6};")
 DEFAULT_POS = ["n", "vn", "eng"]
 TAG = re.compile(r"all|eng|n[grstz]|nrt|nrfg|v[dgn]|a[dgn]|[a-fh-vxyz]")
 CANDIDATES = 2000

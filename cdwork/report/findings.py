@@ -9,7 +9,7 @@ from cdwork.graph.build import measure_used, unpruned
 from cdwork.graph.measures import MEASURES
 from cdwork.graph.pruning import RULES
 from cdwork.messages import Text
-from cdwork.methods.registry import METHODS
+from cdwork.methods.registry import method_used
 from cdwork.plot.canvas import colours
 from cdwork.plot.layout import ALL_LABELLED, SOME_LABELLED
 from cdwork.plot.networks import MOST_EDGES
@@ -111,7 +111,7 @@ THEME_COLUMNS = {
 
 
 def network_caption(study: Study) -> list[Text]:
-    net, title = study.net, METHODS[study.part.method].title
+    net, title = study.net, method_used(study.part).title
     area = Text("strength", "连接强度") if net.frequency is None else Text("frequency", "文档频率")
     caption = [
         Text(
@@ -185,7 +185,7 @@ def data(study: Study, out: Writer) -> None:
     else:
         out.prose(Text("The graph was taken as it is, with no pruning.", "该图按原样使用，未作剪枝。"))
     summary = study.tables["summary"].drop(index="words")
-    summary = summary if net.options else summary[["after"]].set_axis([Text("Value", "数值")], axis=1)
+    summary = summary if net.options else summary[["after"]].set_axis(["value"], axis=1)
     names = pd.Index([HEADINGS[name] for name in summary.index], dtype=object, name="measure")
     legend = Text(
         "The network in numbers. Density is the share of pairs with an edge; Ucinet's density is the mean tie "

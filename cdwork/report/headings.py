@@ -40,6 +40,7 @@ HEADINGS = {
     "strength": Text("Strength", "强度"),
     "text": Text("Document", "文档"),
     "transitivity": Text("Transitivity", "传递性"),
+    "value": Text("Value", "数值"),
     "word": Text("Word", "词"),
     "words": Text("Words", "词"),
 }

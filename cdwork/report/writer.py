@@ -114,7 +114,7 @@ class Writer:
             return f"{value:.0%}"
         if column in SHORT:
             return f"{value:.2f}"
-        whole = value.is_integer() and column in ("before", "after", "frequency")
+        whole = value.is_integer() and column in ("before", "after", "value", "frequency")
         return f"{value:,.0f}" if whole or abs(value) >= 1000 else f"{value:.{1 if abs(value) >= 10 else 3}f}"
 
     def sheet(self, name: str, table: pd.DataFrame) -> None:
