@@ -132,6 +132,13 @@ def test_synchronous_updates_oscillate_on_a_bipartite_graph():
     assert "oscillate" in repr(cd.detect(graph, "lpa", update="synchronous"))
 
 
+def test_ties_are_broken_evenly():
+    star = cd.network(nx.star_graph(5))
+    options = {"update": "synchronous", "max_sweeps": 1, "trace": True}
+    chosen = [cd.detect(star, "lpa", seed=seed, **options).trace.loc[0, 1] for seed in range(1000)]
+    assert np.bincount(chosen)[1:] == pytest.approx(200, abs=40)
+
+
 def test_the_cap_is_reported():
     part = cd.detect(cd.lfr()[0], "lpa", max_sweeps=1)
     assert (part.status, part.sweeps) == ("stopped", 1)

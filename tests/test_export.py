@@ -75,7 +75,7 @@ def test_csv_has_a_bom_and_no_live_formula(part, tmp_path):
 
 def test_workbook_keeps_words_as_text(part, tmp_path):
     book = CalamineWorkbook.from_path(cd.save(part, tmp_path / "out.xlsx")[0])
-    sheet = {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+    sheet = {name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names}
     assert {row[0]: row[1] for row in sheet["communities"][1:]} == part.labels.to_dict()
     assert edge_weights(sheet["edges"][1:], part.network.directed) == pytest.approx(weights(part.network))
     for name in ("co-word", "ochiai", "dissimilarity"):

@@ -196,7 +196,8 @@ def _sweep(
         for position in range(first, last):
             label = heard[neighbours[position]]
             # A hash in the high bits draws lots among the tied labels, with no branch and no generator.
-            ticket = ((mix >> HALF ^ label) * GOLDEN >> HALF << HALF) | label
+            ticket = (mix ^ label) * GOLDEN
+            ticket = ((ticket ^ ticket >> HALF) * GOLDEN >> HALF << HALF) | label
             best = max(best, ticket * np.uint64(totals[label] >= TIED * most))
             totals[label] = 0.0
         label = np.uint32(best)
