@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -343,6 +343,7 @@ class Partition(Result):
         attribute: ``part.details["trace"]`` is ``part.trace``.
     """
 
+    made_by: ClassVar[str] = "cdwork.detect"
     network: Network
     membership: np.ndarray
     modularity: float

@@ -77,13 +77,19 @@ def settle(function: Callable[..., Any], given: Mapping[str, Any]) -> dict[str, 
 
 
 def checked(function: Callable[P, R]) -> Callable[P, R]:
-    """Make a public function check its keyword-only options."""
+    """Make a public function check its keyword-only options, and that it was given a partition if it needs one."""
     parameters = inspect.signature(function).parameters.values()
     open_ended = any(p.kind is p.VAR_KEYWORD for p in parameters)
     positional = {p.name for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD}
 
+    first = next(iter(parameters)).annotation
+
     @wraps(function)
     def call(*args: P.args, **given: P.kwargs) -> R:
+        if args and hasattr(first, "made_by") and not isinstance(args[0], first):
+            raise InputError(
+                f"{function.__name__} needs the result of {first.made_by}, not a {type(args[0]).__name__}."
+            )
         own = {
             name: value
             for name, value in given.items()

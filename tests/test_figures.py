@@ -113,6 +113,16 @@ def test_unsure_words_fade(net):
     assert mpl.colors.to_rgb(inks["经济"])[0] > mpl.colors.to_rgb(inks["R&D"])[0] + 0.3
 
 
+def test_weights_of_very_different_sizes():
+    graph = nx.Graph([(0, 1, {"weight": 1e12}), (1, 2, {"weight": 1e-12})])
+    assert {"0", "1", "2"} <= set(check_geometry(cd.plot.network(cd.detect(graph, "greedy", k=1))))
+
+
+def test_a_network_is_not_taken_for_a_partition(net):
+    with pytest.raises(cd.InputError, match=r"result of cdwork\.detect"):
+        cd.plot.mds(net)
+
+
 def test_a_figure_says_what_its_result_lacks(net):
     with pytest.raises(cd.InputError, match="trace=True"):
         cd.plot.trace(cd.detect(net, "lpa"))

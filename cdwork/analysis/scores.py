@@ -10,10 +10,12 @@ from cdwork.graph.quality import conductance, coverage
 from cdwork.messages import InputError
 from cdwork.methods.detection import each_assigned, prepared
 from cdwork.model import Partition
+from cdwork.options import checked
 
 Labels: TypeAlias = Partition | pd.Series | Mapping[Any, Any] | Sequence[Any] | np.ndarray
 
 
+@checked
 def evaluate(part: Partition, truth: Labels | None = None) -> pd.Series:
     """Modularity, coverage and conductance; given known labels, also NMI, AMI, ARI, accuracy and F1.
 

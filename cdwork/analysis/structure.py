@@ -8,7 +8,6 @@ import pandas as pd
 from cdwork.graph.build import as_network
 from cdwork.methods.detection import prepared
 from cdwork.methods.registry import Graph
-from cdwork.model import Partition
 
 MOST_PATH_WORK = 250_000_000  # words x edges; past this, what needs all shortest paths is left blank
 
@@ -22,7 +21,7 @@ def summary(data: Any) -> pd.Series:
     """
     from scipy.sparse.csgraph import connected_components
 
-    net = as_network(data.network if isinstance(data, Partition) else data)
+    net = as_network(data)
     n, weights = len(net.words), net.undirected
     degree, pairs = np.diff(weights.indptr), max(n * (n - 1), 1)
     figures = {
@@ -49,7 +48,7 @@ def centrality(data: Any) -> pd.DataFrame:
 
     An edge's length is 1 / weight. The values are normalised as in networkx.
     """
-    net = as_network(data.network if isinstance(data, Partition) else data)
+    net = as_network(data)
     graph = prepared(net)
     weights, lengths = graph.adjacency, 1 / graph.edges[1]
     between = close = np.full(graph.n, np.nan)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cdwork.analysis.scores import nmi
-from cdwork.graph.build import measure_used, network
+from cdwork.graph.build import as_network, measure_used, network
 from cdwork.graph.measures import MEASURES
 from cdwork.messages import InputError, progress
 from cdwork.methods.detection import detect, each_assigned
@@ -34,7 +34,8 @@ def sweep(
     table, `largest` is the share of the words in the largest community, and `agreement` is the NMI with
     the partition that the defaults give.
     """
-    start = corpus.corpus or corpus if isinstance(corpus, Network) else corpus
+    start = corpus if isinstance(corpus, Corpus) else as_network(corpus)
+    start = getattr(start, "corpus", None) or start
     default = detect(network(start, top=top), seed=seed)
     data = default.network.corpus or default.network
     if levels is None and prune == "neighbours":

@@ -12,6 +12,7 @@ from cdwork.graph.build import network
 from cdwork.graph.quality import tally
 from cdwork.messages import Text
 from cdwork.methods.detection import each_assigned
+from cdwork.methods.registry import method_used
 from cdwork.model import Corpus, Partition, entry_rows
 from cdwork.options import Count, checked
 
@@ -23,7 +24,8 @@ def themes(part: Partition, *, top: Count = 10, confidence: Any = True) -> pd.Da
     """A row for each theme: its size, `top` words, share of documents, coherence and confidence.
 
     Coherence is the mean NPMI of the pairs among its ten most central words, from -1 to 1. It and the
-    share need documents. `confidence` is a result of `stability`, True to run one, or False for none.
+    share need documents. `confidence` is a result of `stability`, False for none, or True to run one
+    (of 20 resamples for the slowest methods).
     """
     corpus, groups = part.network.corpus, part.communities
     table = pd.DataFrame(
@@ -36,7 +38,7 @@ def themes(part: Partition, *, top: Count = 10, confidence: Any = True) -> pd.Da
         members = np.split(part.ranking, np.cumsum(part.sizes))[:-1]
         table["coherence"] = [_npmi(corpus, positions[:COHERENCE_WORDS]) for positions in members]
     if confidence is True and corpus is not None:
-        confidence = stability(part)
+        confidence = stability(part, runs=100 if method_used(part).cost < 50 else 20)
     if not isinstance(confidence, bool | None):
         table["confidence"] = confidence.themes.to_numpy()
     return table
@@ -53,6 +55,7 @@ def _npmi(corpus: Corpus, positions: np.ndarray) -> float:
     return float(np.select([both == 0, both == 1], [-1, 1], npmi).mean())
 
 
+@checked
 def bridges(part: Partition) -> pd.DataFrame:
     """The words with edges into other themes, those with the most weight there first.
 
@@ -79,6 +82,7 @@ def bridges(part: Partition) -> pd.DataFrame:
     return pd.DataFrame(columns, index=net.index[kept])
 
 
+@checked
 def strategic(part: Partition) -> pd.DataFrame:
     """Each theme's Callon centrality and density, for the strategic diagram.
 

@@ -8,7 +8,7 @@ import numpy as np
 from cdwork.graph.measures import MEASURES, Pairs
 from cdwork.graph.pruning import RULES
 from cdwork.messages import InputError, Text, listing, unknown
-from cdwork.model import Corpus, Network, Source, reordered, sort_order, with_values
+from cdwork.model import Corpus, Network, Partition, Source, reordered, sort_order, with_values
 from cdwork.options import Count, NonNegative, check, checked
 
 DEFAULT_MEASURE, DEFAULT_RULE, DEFAULT_TOP = "excess", "neighbours", 150
@@ -80,11 +80,11 @@ def rebuild(net: Network, corpus: Corpus | Network) -> Network:
 
 
 def as_network(graph: Any) -> Network:
-    """A Network as it is, or a networkx graph with its own node objects and its "weight" attribute."""
+    """The network of any result, or of a networkx graph with its own node objects and "weight" attribute."""
     if isinstance(graph, Network):
         return graph
-    if isinstance(graph, Corpus):
-        return network(graph)
+    if isinstance(graph, Corpus | Partition):
+        return network(graph) if isinstance(graph, Corpus) else graph.network
     if not hasattr(graph, "is_directed") or not hasattr(graph, "nodes"):
         raise InputError(
             f"Expected a corpus, a network or a networkx graph, not a {type(graph).__name__}. "

@@ -33,6 +33,9 @@ def detect(
     if not isinstance(method, str) or method not in METHODS:
         raise unknown("method", method, METHODS)
     net = as_network(net)
+    for name in options.keys() - declared(METHODS[method].run):
+        if others := [other for other, entry in METHODS.items() if name in declared(entry.run)]:
+            raise InputError(f"{method} has no option {name!r}. These methods have it: {', '.join(others)}.")
     options = settle(METHODS[method].run, options)
     graph = prepared(net, weighted)
     found = METHODS[method].run(graph, seed, **options)

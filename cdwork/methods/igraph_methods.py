@@ -10,9 +10,10 @@ import numpy as np
 
 from cdwork.messages import Text
 from cdwork.methods.hierarchy import Hierarchy
-from cdwork.methods.registry import Found, Graph, method
+from cdwork.methods.registry import Found, Graph, TooLarge, method
 from cdwork.options import Count, Positive
 
+MOST_WALKTRAP_WORK = 10_000_000_000  # words x edges: minutes, and gigabytes
 _lock = threading.RLock()
 
 
@@ -96,9 +97,17 @@ def greedy(graph: Graph, seed: int, *, k: Count | None = None) -> Found:
     ),
     "Pons, P., & Latapy, M. (2006). Computing communities in large networks using random walks. "
     "Journal of Graph Algorithms and Applications, 10(2), 191–218.",
+    cost=3,
 )
 def walktrap(graph: Graph, seed: int, *, steps: Count = 4, k: Count | None = None) -> Found:
     """`steps` is the length of the walks; `k` asks for that many communities."""
+    if graph.n * len(graph.edges[1]) > MOST_WALKTRAP_WORK:
+        raise TooLarge(
+            Text(
+                f"Walktrap takes words × edges up to {MOST_WALKTRAP_WORK:,}. Prune harder, or use leiden.",
+                f"Walktrap 算法要求词数 × 边数不超过 {MOST_WALKTRAP_WORK:,}。请加大剪枝力度，或改用 leiden。",
+            )
+        )
     return _cut(graph, graph.igraph.community_walktrap("weight", steps=steps), k)
 
 

@@ -100,7 +100,7 @@ def _fill(weights: sparse.csr_array, area: np.ndarray) -> np.ndarray:
 
     edges = sparse.triu(weights, format="coo")
     graph = igraph.Graph(len(area), np.c_[edges.row, edges.col].tolist())
-    pull = np.sqrt(edges.data / edges.data.mean()).round(6).tolist() if edges.nnz else None
+    pull = np.sqrt(edges.data / edges.data.mean()).round(6).clip(1e-3).tolist() if edges.nnz else None
     with seeded(0):
         points = np.array(graph.layout_fruchterman_reingold(pull, niter=200 if len(area) < 500 else 60).coords)
     points -= np.median(points, axis=0)

@@ -34,7 +34,9 @@ def _scatter(axes: Any, xy: np.ndarray, radius: np.ndarray, fill: Any, texts: Se
     """Draw points, and label the first of them. A label that had to move away gets a line to its point."""
     size = axes.get_position().size * axes.figure.get_size_inches() * 72
     low, high = xy.min(axis=0), xy.max(axis=0)
-    per_point = np.where(high - low > 1e-9, high - low, 1) / (size - 2 * radius.max() - 56)
+    per_point = np.where(high - low > 1e-9 * abs(high), high - low, np.maximum(abs(high), 1)) / (
+        size - 2 * radius.max() - 56
+    )
     per_point = np.full(2, per_point.max()) if equal else per_point
     origin = (low + high - per_point * size) / 2
     axes.set_xlim(origin[0], origin[0] + per_point[0] * size[0])

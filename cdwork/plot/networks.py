@@ -53,7 +53,7 @@ def network(part: Any, *, confidence: Any = None, like: Partition | None = None,
     like
         Another partition of the same words, whose colours the matching communities keep.
     """
-    part = part if isinstance(part, Partition) else detect(as_network(part))
+    part = part if isinstance(part, Partition) else detect(part)
     net, places, palette = part.network, layout(part), colours(part, like)
     sure = np.ones(len(net.words))
     if confidence is not None:
@@ -196,7 +196,7 @@ def panels(parts: Mapping[Any, Any], *, like: Partition | None = None, columns: 
         raise InputError("panels needs at least one partition or network.")
     cells, rows = [], {}
     for name, shown in parts.items():
-        net = shown.network if isinstance(shown, Partition) else as_network(shown)
+        net = as_network(shown)
         part = shown if isinstance(shown, Partition) else like or detect(net)
         if like is not None and net.words != like.network.words:
             raise InputError(f"{name} does not have the same words as the partition given as like.")

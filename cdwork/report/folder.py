@@ -18,7 +18,7 @@ PAGES = ("report.html", "report.ipynb")
 def manifest(folder: Path) -> dict[str, list]:
     try:
         return dict(json.loads((folder / MANIFEST).read_bytes()))
-    except (FileNotFoundError, ValueError):
+    except (FileNotFoundError, ValueError, TypeError):
         return {}
 
 

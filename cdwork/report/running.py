@@ -35,7 +35,7 @@ def run(inputs: Sequence[Path], folder: Path, parameters: Mapping[str, Any]) -> 
         if not path.exists():
             raise InputError(f"{path} does not exist. Check the name, and put it in quotes if it has spaces.")
     # The kernel works inside the stage, so every path must be absolute.
-    given = {**parameters, "input": [str(path.resolve()) for path in inputs], "output_dir": "."}
+    given = {**parameters, "input": [str(path.absolute()) for path in inputs], "output_dir": "."}
     for name in MAY_NAME_FILES:
         if isinstance(given.get(name), str) and os.path.isfile(given[name]):  # noqa: PTH113 (never raises)
             given[name] = str(Path(given[name]).resolve())
