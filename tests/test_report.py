@@ -121,6 +121,12 @@ def test_noise_is_called_noise_in_the_first_lines(shown):
     assert "No evidence of structure" in shown(noise, "findings", shuffles=99)[:200]
 
 
+def test_a_threshold_that_no_shuffle_reaches(shown, tmp_path):
+    text = shown(selection_file(tmp_path / "in.csv"), "findings", "evidence", prune="threshold", level=9, lang="en")
+    assert "not tested against chance" in text
+    assert "cannot be repeated" in text
+
+
 def test_a_matrix_alone_says_which_exports_to_add(shown, tmp_path):
     table = cd.matrix(corpus(12))
     text = shown(table.mask(np.eye(12, dtype=bool), 0), output_dir=tmp_path, lang="en")

@@ -1,5 +1,6 @@
 """Association measures: each turns co-word counts into a weight for every pair that co-occurs."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,6 +8,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from cdwork.jit import kernel
 from cdwork.messages import InputError, Text
 from cdwork.model import Corpus, entry_rows
 
@@ -54,17 +56,24 @@ def activities(totals: np.ndarray) -> np.ndarray:
     Given the largest word's a, the sum of all follows, and each other a solves a quadratic. That leaves
     one unknown for bisection, which also copes with stars, where iterating never settles.
     """
-    hub = int(totals.argmax())
-    low, high = np.log(totals[hub]) / 2 + np.array([-30.0, 30.0])
+    fitted = np.empty(len(totals))
+    _bisect(totals.astype(float), int(totals.argmax()), fitted)
+    return fitted
+
+
+@kernel
+def _bisect(totals: np.ndarray, hub: int, fitted: np.ndarray) -> None:
+    low = math.log(totals[hub]) / 2 - 30
+    high = low + 60
     for _ in range(52):
         middle = (low + high) / 2
-        own = np.exp(middle)
-        everyone = own + totals[hub] / own
-        fitted = 2 * totals / (everyone + np.sqrt(np.maximum(everyone**2 - 4 * totals, 0)))
-        fitted[hub] = 0
-        low, high = (middle, high) if own * fitted.sum() < totals[hub] else (low, middle)
-    fitted[hub] = own
-    return fitted
+        own = fitted[hub] = math.exp(middle)
+        everyone, others = own + totals[hub] / own, 0.0
+        for word in range(len(totals)):
+            if word != hub:
+                fitted[word] = 2 * totals[word] / (everyone + math.sqrt(max(everyone**2 - 4 * totals[word], 0.0)))
+                others += fitted[word]
+        low, high = (middle, high) if own * others < totals[hub] else (low, middle)
 
 
 def excess(pairs: Pairs) -> np.ndarray:

@@ -58,7 +58,7 @@ def _partition(net: Network, found: Found, method: str, options: dict[str, Any],
     membership[graph.order] = numbers[found.labels]
     used = np.flatnonzero(numbers)
     used = used[np.argsort(numbers[used])]
-    names = None if found.names is None else tuple(found.names[label] for label in used)
+    names = None if found.names is None else tuple(found.names[label] for label in used.tolist())
     details = {}
     for name, detail in found.details.items():
         if isinstance(detail, pd.DataFrame) and detail.columns.name == "community":

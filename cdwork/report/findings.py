@@ -5,7 +5,7 @@ import pandas as pd
 from cdwork import plot
 from cdwork.analysis.texts import excerpt
 from cdwork.analysis.write_up import spaced
-from cdwork.graph.build import measure_used, unpruned
+from cdwork.graph.build import DEFAULT_RULE, measure_used, unpruned
 from cdwork.graph.measures import MEASURES
 from cdwork.graph.pruning import RULES
 from cdwork.messages import Text
@@ -39,10 +39,15 @@ def verdict(study: Study) -> tuple[Text, str]:
     p = f"p = {test.p_value:.3f}"
     if test.p_value <= ALPHA:
         return Text(f"Their structure is stronger than chance ({p}).", f"这一结构显著强于随机水平（{p}）。"), "lead"
+    hint = Text("", "")
+    if study.net.options.get("prune") not in (DEFAULT_RULE, None):
+        hint = Text(
+            " Hard pruning can hide structure, so try the default too.", "剪枝过重可能掩盖结构，请再用默认剪枝试一试。"
+        )
     return Text(
         f"No evidence of structure was found: shuffled documents give groups as clear as these ({p}). "
-        "Do not report them as themes.",
-        f"未发现主题结构的证据：随机置换后的文档也能得到同样清晰的分组（{p}）。请勿把下列分组当作主题来报告。",
+        f"Do not report them as themes.{hint}",
+        f"未发现主题结构的证据：随机置换后的文档也能得到同样清晰的分组（{p}）。请勿把下列分组当作主题来报告。{hint.zh}",
     ), "lead warning"
 
 

@@ -1,6 +1,6 @@
 """The computing behind a report, each part done once and sized to the input."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +12,7 @@ from cdwork.analysis.significance import Significance, significance
 from cdwork.analysis.stability import Stability, stability
 from cdwork.analysis.sweep import sweep
 from cdwork.jit import threads
-from cdwork.messages import Lang, Text
+from cdwork.messages import InputError, Lang, Text
 from cdwork.methods.registry import METHODS
 from cdwork.model import Partition
 from cdwork.report.assistant import Assistant
@@ -66,10 +66,18 @@ class Study:
         )
         return count
 
+    def _checked(self, check: Callable[..., Any], **repeats: int) -> Any:
+        """A check's result. A threshold that suits the real data may leave no edge in any redrawn data."""
+        try:
+            return check(self.part, seed=self.part.seed, **repeats)
+        except InputError as refusal:
+            self.reduced.append(Text(str(refusal), "当前的选项无法用于重抽样或置换后的数据，因此有一项检验未能进行。"))
+            return None
+
     @cached_property
     def stability(self) -> Stability | None:
         runs = self._repeats(self._runs, FULL_RUNS, FEWEST_RUNS, "runs", Text("stability check", "稳定性检验"))
-        return stability(self.part, runs=runs, seed=self.part.seed) if runs else None
+        return self._checked(stability, runs=runs) if runs else None
 
     @cached_property
     def significance(self) -> Significance | None:
@@ -77,7 +85,7 @@ class Study:
             return None
         check = Text("significance test", "显著性检验")
         shuffles = self._repeats(self._shuffles, FULL_SHUFFLES, FEWEST_SHUFFLES, "shuffles", check)
-        return significance(self.part, shuffles=shuffles, seed=self.part.seed) if shuffles else None
+        return self._checked(significance, shuffles=shuffles) if shuffles else None
 
     @cached_property
     def sweep(self) -> pd.DataFrame | None:
