@@ -11,6 +11,7 @@ from pathlib import Path
 from cdwork.messages import InputError
 
 STAGE = ".cdwork-"
+MANIFEST = ".cdwork.json"  # marks a report's folder, and lists the files that it wrote and read
 ABANDONED = 24 * 3600  # seconds, after which a stage must be from a run that was killed
 
 

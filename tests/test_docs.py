@@ -1,4 +1,5 @@
 import re
+import shlex
 import shutil
 
 import pandas as pd
@@ -6,6 +7,7 @@ import pytest
 from conftest import ROOT
 
 import cdwork as cd
+from cdwork.cli import main
 from cdwork.methods.registry import METHODS
 
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
@@ -33,6 +35,14 @@ def test_examples_run(page, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
     assert not [target for target in targets if not (page.parent / target).exists()]
+
+
+def test_the_documented_commands_parse():
+    text = "\n".join(page.read_text("utf-8") for page in PAGES)
+    lines = re.findall(r"(?:^|`)cdwork ((?:report|new|lab) [^`\n\[]+)(?:`|$)", text, re.MULTILINE)
+    assert len(lines) > 10
+    for name, *arguments in map(shlex.split, lines):
+        main.commands[name].make_context(name, [each for each in arguments if each != "--help"])
 
 
 def test_every_public_name_is_documented():

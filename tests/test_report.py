@@ -162,6 +162,19 @@ def test_saving_again_removes_only_its_own_stale_files(shown, tmp_path):
         shown(tmp_path / "edges.csv", "save", output_dir=tmp_path)
 
 
+def test_a_report_inside_the_input_folder_is_not_an_input(shown, tmp_path):
+    selection_file(tmp_path / "in.csv", 9)
+    shown(tmp_path, "save", output_dir=tmp_path / "report")
+    assert len(cd.read(tmp_path).words) == 9
+
+
+def test_the_page_names_a_word_file_without_its_path(shown, tmp_path):
+    (tmp_path / "drop.txt").write_text("词0", "utf-8")
+    text = shown(selection_file(tmp_path / "in.csv", 9), "appendices", drop=str(tmp_path / "drop.txt"))
+    assert hashlib.sha256("词0".encode()).hexdigest() in text
+    assert tmp_path.name not in text
+
+
 def test_someone_elses_files_are_not_replaced(shown, tmp_path):
     (tmp_path / "results.xlsx").write_text("mine")
     with pytest.raises(cd.InputError, match="not from a report"):

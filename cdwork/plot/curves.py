@@ -88,7 +88,7 @@ def losses(part: Partition, *, lang: Lang | None = None) -> Figure:
 def significance(result: Any, *, lang: Lang = "en") -> Figure:
     """The modularity of the real data beside that of each shuffle, from `cdwork.significance`."""
     table = pd.DataFrame({"modularity": result.null}, pd.RangeIndex(1, len(result.null) + 1, name="shuffle"))
-    made = figure(PAGE, 2.3, table)
+    made = figure(PAGE, 2.3, table.assign(observed=result.modularity, p_value=result.p_value))
     axes = axes_within(made, 42, 34, top=24)
     heights, bounds = np.histogram(result.null, 16)
     shuffled = axes.stairs(heights, bounds, fill=True, color=GREY)

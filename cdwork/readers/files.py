@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
+from cdwork.files import MANIFEST
 from cdwork.messages import InputError
 from cdwork.readers.limits import MOST_BYTES, within
 
@@ -141,7 +142,10 @@ def _entries(folder: Path) -> list[Path]:
         return [
             path
             for path in sorted(folder.iterdir())
-            if not NOT_DATA.match(path.name) and (_entries(path) if path.is_dir() else path.suffix.lower() in SUFFIXES)
+            if not NOT_DATA.match(path.name)
+            and (
+                not (path / MANIFEST).exists() and _entries(path) if path.is_dir() else path.suffix.lower() in SUFFIXES
+            )
         ]
 
 

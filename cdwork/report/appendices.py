@@ -1,5 +1,6 @@
 """The report's end: what co-word papers print, each method's figures, and how to write it up and repeat it."""
 
+import hashlib
 import json
 import platform
 from collections.abc import Mapping
@@ -12,6 +13,7 @@ from cdwork import __version__, plot
 from cdwork.analysis.results import MOST_MATRIX_WORDS
 from cdwork.analysis.write_up import describe
 from cdwork.messages import Text
+from cdwork.report.parameters import word_files
 from cdwork.report.study import Study
 from cdwork.report.writer import Writer
 
@@ -110,8 +112,13 @@ def write_up(study: Study, out: Writer, options: Mapping[str, Any]) -> None:
         "Python": platform.python_version(),
         **{name: version(name) for name in LIBRARIES},
     }
+    # The page gives a file's name and checksum, never its path on this computer.
+    lists = word_files(options)
+    digests = [(path.name, hashlib.sha256(path.read_bytes()).hexdigest()) for path in lists.values()]
+    options = {**options, **{name: path.name for name, path in lists.items()}}
+    out.sheet("methods", pd.DataFrame({"text": [paragraph, *references]}))
     rows = {
-        **{name: f"SHA-256 {digest}" for name, digest in study.net.source.files},
+        **{name: f"SHA-256 {digest}" for name, digest in (*study.net.source.files, *digests)},
         Text("Options", "选项"): json.dumps(options, ensure_ascii=False, default=str),
         Text("Versions", "软件版本"): ", ".join(f"{name} {number}" for name, number in versions.items()),
     }

@@ -29,9 +29,10 @@ class Assistant:
         environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "TQDM_DISABLE": "1"}
         home = str(Path(__file__).parents[2])
         start = f"import sys; sys.path.append({home!a}); from {__name__} import serve; serve()"
-        line = [sys.executable, "-P", "-c", start]  # -P: a user's random.py must not shadow Python's
+        line = [sys.executable, "-P", "-c", start]
+        # Away from the caller's folder, which Windows could not remove while this process used it.
         pipe = subprocess.PIPE
-        process = subprocess.Popen(line, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment)
+        process = subprocess.Popen(line, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment, cwd=home)
         weakref.finalize(self, process.kill)  # once nobody is left to ask
         self._answers: Queue[Any] = Queue()
         job = pickle.dumps((os.getpid(), work, arguments))

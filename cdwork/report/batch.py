@@ -20,10 +20,7 @@ def run_all(inputs: Sequence[Path], folder: Path, parameters: Mapping[str, Any],
     refuse_unknown(parameters, declared_parameters())
     missing = [[path] for path in inputs if not path.exists()]
     present = [path for path in inputs if path.exists()]
-    found = exports(present) if present else []
-    # An earlier batch's output may lie among the inputs.
-    groups = [group for group in found if not group[0].resolve().is_relative_to(folder.resolve())] or found
-    groups += missing
+    groups = (exports(present) if present else []) + missing
     rows, taken, failed, chinese = [], {"index.html"}, 0, False
     for number, group in enumerate(groups, 1):
         name = stem = group[0].stem.strip(". ") or "export"

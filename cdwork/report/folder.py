@@ -8,10 +8,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from cdwork.files import publish, staged
+from cdwork.files import MANIFEST, publish, staged
 from cdwork.messages import InputError, listing
 
-MANIFEST = ".cdwork.json"  # the files that the report wrote, and those that it read
 PAGES = ("report.html", "report.ipynb")
 
 

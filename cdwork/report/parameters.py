@@ -1,7 +1,10 @@
-"""Catches a misspelt notebook parameter, at which papermill only warns."""
+"""A notebook's parameters: catches a misspelt one, at which papermill only warns."""
 
 import ast
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
 
 from cdwork.messages import unknown
 
@@ -16,6 +19,13 @@ def assigned(code: str) -> list[str]:
         return []
     targets = [target for each in statements if isinstance(each, ast.Assign) for target in each.targets]
     return [target.id for target in targets if isinstance(target, ast.Name)]
+
+
+def word_files(parameters: Mapping[str, Any]) -> dict[str, Path]:
+    """The parameters that name a file of words, where they could also have listed the words."""
+    given = {name: parameters.get(name) for name in ("drop", "synonyms", "stop_words", "user_words")}
+    # Unlike Path.is_file, this does not raise on a list of words too long to be a name.
+    return {name: Path(text) for name, text in given.items() if isinstance(text, str) and os.path.isfile(text)}  # noqa: PTH113
 
 
 def refuse_unknown(given: Iterable[str], known: list[str]) -> None:

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -12,11 +11,10 @@ from cdwork.files import staging
 from cdwork.messages import InputError
 from cdwork.report.folder import manifest, publish_report
 from cdwork.report.page import render
-from cdwork.report.parameters import assigned, refuse_unknown
+from cdwork.report.parameters import assigned, refuse_unknown, word_files
 from cdwork.workspace import BUNDLE
 
 NOTEBOOK = BUNDLE / "notebooks" / "report.ipynb"
-MAY_NAME_FILES = ("drop", "synonyms", "stop_words", "user_words")
 
 
 class RunFailed(RuntimeError):
@@ -36,9 +34,7 @@ def run(inputs: Sequence[Path], folder: Path, parameters: Mapping[str, Any]) -> 
             raise InputError(f"{path} does not exist. Check the name, and put it in quotes if it has spaces.")
     # The kernel works inside the stage, so every path must be absolute.
     given = {**parameters, "input": [str(path.absolute()) for path in inputs], "output_dir": "."}
-    for name in MAY_NAME_FILES:
-        if isinstance(given.get(name), str) and os.path.isfile(given[name]):  # noqa: PTH113 (never raises)
-            given[name] = str(Path(given[name]).resolve())
+    given |= {name: str(path.absolute()) for name, path in word_files(parameters).items()}
     with staging(folder) as stage:
         notebook = _execute(given, stage, folder)
         (stage / "report.ipynb").write_text(json.dumps(notebook, ensure_ascii=False, indent=1), "utf-8")
