@@ -46,7 +46,7 @@ class Study:
             work += self.corpus.cooccurrence.nnz * 1e-7
         if self.corpus is not None and self.documented:
             lengths = np.diff(self.corpus.present.indptr).astype(float)
-            work += (lengths**2).sum() * 2e-9 + lengths.sum() * 5e-8
+            work += (lengths**2).sum() * 2e-9 + lengths.sum() * 5e-8 + len(lengths) * 8e-7
         return work
 
     def _repeats(self, asked: int | None, full: int, fewest: int, option: str, check: Text) -> int:
