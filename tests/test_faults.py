@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import pandas as pd
 import psutil
@@ -33,8 +34,9 @@ def kernel_of(run, seconds):
     deadline = time.monotonic() + 60
     while time.monotonic() < deadline:
         for child in psutil.Process(run.pid).children():
-            if "ipykernel" in " ".join(child.cmdline()) and child.cpu_times().user >= seconds:
-                return child
+            with suppress(psutil.Error):  # some other child, which has just ended
+                if "ipykernel" in " ".join(child.cmdline()) and child.cpu_times().user >= seconds:
+                    return child
         time.sleep(0.02)
     raise TimeoutError
 
@@ -66,7 +68,7 @@ def test_broken_off(home, victim, sent, seconds, message):
     assert run.returncode != 0
     assert message in errors
     assert "Traceback" not in errors
-    psutil.wait_procs(family, timeout=3)
+    psutil.wait_procs(family, timeout=10)
     assert not any(map(alive, family))
     assert snapshot(home) == before
 

@@ -59,7 +59,8 @@ def _execute(parameters: dict[str, Any], stage: Path, folder: Path) -> Any:
         async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
             await super().start_kernel(**options | {"cwd": str(stage), "stderr": subprocess.DEVNULL})
 
-    logging.getLogger("papermill").setLevel(logging.CRITICAL)
+    for name in ("papermill", "asyncio"):  # after Ctrl-C, they log a traceback for each task left waiting
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         return papermill.execute_notebook(
             nbformat.read(NOTEBOOK, 4),  # not its path, in which papermill would read braces as a template
