@@ -171,3 +171,16 @@ def test_keyword_files_of_one_search_are_joined(tmp_path):
     assert corpus.texts == ("一", "二", "三", "四")
     with pytest.raises(cd.InputError, match="separate inputs"):
         cd.read(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        "TY  - JOUR\nTI  - A title\nKW  - {}\nKW  - {}\nER  - \n\n",
+        "{{Reference Type}}: Journal Article\n{{Title}}: 题名\n{{Keywords}}: {};{}\n\n",
+    ],
+    ids=["RIS", "NoteExpress"],
+)
+def test_ris_and_noteexpress_records(tmp_path, record):
+    (tmp_path / "records.txt").write_text(record.format("经济", "社会") + record.format("文化", "经济"), "utf-8")
+    assert bags(cd.read(tmp_path / "records.txt")) == [{"经济", "社会"}, {"文化", "经济"}]

@@ -389,3 +389,9 @@ def test_students_own_files(shared):
     assert (len(novel.words), (novel.frequency == 0).sum()) == (144, 6)
     for measure in MEASURES.keys() - {"covariance", "pearson"}:  # these two need documents
         assert np.isfinite(cd.network(novel, measure=measure).weights.data).all()
+
+
+def test_a_transposed_selection_matrix_is_refused(save):
+    path = save("词,d1,d2,d3,d4 / 甲,2,1,0,1 / 乙,1,0,1,1 / 丙,0,2,1,0")
+    assert "Transpose" in refusal(path)
+    assert cd.read(path, kind="selection").words == ("d1", "d2", "d3", "d4")

@@ -18,6 +18,7 @@ from cdwork.readers.limits import MOST_COWORD_WORDS, within
 from cdwork.readers.tables import BOOLEANS, Table, letters, word
 
 TOTAL = re.compile(r"合计|总计|总和|汇总|(grand )?total|sum", re.IGNORECASE)
+DOCUMENT_NAME = re.compile(r"(d|doc|document|text|文档|文本)[ _-]?\d+", re.IGNORECASE)
 DASHES = ("-", "--", "–", "—", "/", "\\")
 LARGEST_COUNT = 1e15
 
@@ -101,6 +102,11 @@ def selection(table: Table, choices: Choices) -> Corpus | Network:
             )
         block.labels = [[name] for name in block.words]
         return _square(table, block, choices)
+    if "kind" not in choices.given and all(map(DOCUMENT_NAME.fullmatch, block.words)):
+        raise InputError(
+            f"{table.name} seems to have a document in each column ({listing(block.words, 3)}). Transpose it, "
+            "so that each row is a document, or give kind='selection' if these are words."
+        )
     held = np.bincount(block.counts.indices, minlength=len(block.words))
     for count, en, zh in ((0, "no", "未在任何"), (len(block.lines), "every", "在所有")):
         if found := [block.words[position] for position in np.flatnonzero(held == count)]:
