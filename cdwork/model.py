@@ -42,6 +42,10 @@ def with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_arra
     return sparse.csr_array((values[kept].astype(float), matrix.indices[kept], starts), shape=matrix.shape)
 
 
+def without_diagonal(matrix: sparse.csr_array) -> sparse.csr_array:
+    return with_values(matrix, matrix.data * (entry_rows(matrix) != matrix.indices))
+
+
 def sort_order(words: Sequence[Any]) -> np.ndarray:
     """The positions of the words once sorted, which is the order that all computing uses."""
     kinds = set(map(type, words))
@@ -291,6 +295,11 @@ class Network(Result):
     @cached_property
     def frequency(self) -> np.ndarray | None:
         return None if self.corpus is None else self.corpus.frequency
+
+    @property
+    def document_count(self) -> int | None:
+        """How many documents lie behind the network, or None if its input had none."""
+        return None if self.corpus is None or self.corpus.documents is None else self.corpus.documents.shape[0]
 
     @cached_property
     def lang(self) -> Lang:

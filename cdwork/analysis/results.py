@@ -1,6 +1,5 @@
 """Every table that a partition's input allows, gathered for the workbook and the report."""
 
-from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -30,24 +29,24 @@ def word_table(net: Network, part: Partition | None = None, confidence: Any = No
 def tables(part: Partition, confidence: Any = None) -> dict[str, pd.DataFrame]:
     """The tables by name. `confidence` is a result of `stability`."""
     net = part.network
-    counted = net.corpus is not None
-    frequent = net.frequency is not None
-    documented = net.corpus is not None and net.corpus.documents is not None
-    wanted: dict[str, tuple[bool, Callable[[], pd.DataFrame]]] = {
-        "themes": (True, lambda: themes(part, confidence=confidence)),
-        "communities": (True, lambda: word_table(net, part, confidence)),
-        "edges": (True, net.edges),
-        "summary": (True, lambda: pd.DataFrame({"before": summary(unpruned(net)), "after": summary(net)})),
-        "centrality": (True, lambda: centrality(net).iloc[part.ranking]),
-        "bridges": (True, lambda: bridges(part)),
-        "strategic": (True, lambda: strategic(part)),
-        "frequencies": (frequent, lambda: frequencies(net)),
-        "co-word": (counted, lambda: matrix(net, top=MOST_MATRIX_WORDS)),
-        "ochiai": (frequent, lambda: matrix(net, kind="ochiai", top=MOST_MATRIX_WORDS)),
-        "dissimilarity": (frequent, lambda: matrix(net, kind="dissimilarity", top=MOST_MATRIX_WORDS)),
-        "typical": (documented, lambda: documents(part, top=5)),
-        "documents": (documented, lambda: documents(part)),
+    start, after = unpruned(net), summary(net)
+    before = after if start is net else summary(start)
+    found = {
+        "themes": themes(part, confidence=confidence),
+        "communities": word_table(net, part, confidence),
+        "edges": net.edges(),
+        "summary": pd.DataFrame({"before": before, "after": after}).rename_axis("measure"),
+        "centrality": centrality(net).iloc[part.ranking],
+        "bridges": bridges(part),
+        "strategic": strategic(part),
     }
-    found = {name: make() for name, (possible, make) in wanted.items() if possible}
-    found["summary"].index.name = "measure"
+    if net.frequency is not None:
+        found["frequencies"] = frequencies(net)
+    if net.corpus is not None:
+        found["co-word"] = matrix(net, top=MOST_MATRIX_WORDS)
+    if net.frequency is not None:
+        found["ochiai"] = matrix(net, kind="ochiai", top=MOST_MATRIX_WORDS)
+        found["dissimilarity"] = 1 - found["ochiai"]
+    if net.document_count is not None:
+        found["typical"], found["documents"] = documents(part, top=5), documents(part)
     return found

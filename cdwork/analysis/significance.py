@@ -48,7 +48,7 @@ def significance(part: Partition, *, shuffles: Count = 199, seed: Whole = 0) -> 
     counting the real data as one, whose modularity is at least the real one.
     """
     net = part.network
-    if net.corpus is None or net.corpus.documents is None:
+    if net.document_count is None:
         raise InputError(
             f"A p-value needs documents to shuffle, and {net.source.name} has none. "
             "Add GooSeeker's selection matrix (选词矩阵)."

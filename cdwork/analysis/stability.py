@@ -57,7 +57,7 @@ def stability(part: Partition, *, runs: Count = 100, seed: Whole = 0) -> Stabili
     net = part.network
     draws: Draws = resampled_documents
     notes: tuple[Text, ...] = ()
-    if net.corpus is None or net.corpus.documents is None:
+    if net.document_count is None:
         draws, notes = resampled_counts, (WEIGHTS_ALONE if net.corpus is None else COUNTS_ALONE,)
     own = each_assigned(part.membership[net.order]) - 1
     others = (each_assigned(run.membership) - 1 for run in replays(part, draws, runs, seed, "Stability"))

@@ -28,7 +28,7 @@ def documents(part: Partition, *, words: str | Sequence[str] | None = None, top:
     """
     corpus = part.network.corpus or Corpus((), source=part.network.source)
     counts = corpus.need_documents("Finding the documents of a theme")
-    n, rarity = counts.shape[0], np.log1p(counts.shape[0]) - np.log(np.maximum(corpus.present.sum(axis=0), 1))
+    n, rarity = counts.shape[0], np.log1p(counts.shape[0]) - np.log(np.maximum(np.asarray(corpus.frequency), 1))
     assigned = np.flatnonzero(part.membership)
     theme = part.membership[assigned]
     member = sparse.csr_array(

@@ -50,7 +50,7 @@ def describe(part: Partition, *, stability: Any = None, significance: Any = None
         return f"[{references.index(reference) + 1}]"
 
     n, corpus, method = len(net.words), net.corpus, method_used(part)
-    documents = None if corpus is None or corpus.documents is None else corpus.documents.shape[0]
+    documents = net.document_count
     if corpus is None:
         sentences = [Text(f"We analysed a network of {n:,} nodes.", f"本研究分析了一个含 {n:,} 个节点的网络。")]
     else:
@@ -123,10 +123,9 @@ def _building(net: Network, cite: Any) -> list[Text]:
             )
         )
     if rule := net.options.get("prune"):
-        level = net.options["level"]
-        kept = [RULES[rule].title.to(lang).format("" if level is None else f"{level:g}") for lang in ("en", "zh")]
+        kept = RULES[rule].kept(net.options["level"])
         source = f" {cite(DISPARITY)}" if rule == "disparity" else ""
-        sentences.append(Text(f"Pruning kept {kept[0]}{source}.", f"剪枝时保留{kept[1]}{source}。"))
+        sentences.append(Text(f"Pruning kept {kept}{source}.", f"剪枝时保留{kept.zh}{source}。"))
     return sentences
 
 

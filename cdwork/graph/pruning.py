@@ -22,6 +22,11 @@ class Rule:
     default: float | None
     title: Text  # with {} for the level
 
+    def kept(self, level: float | None) -> Text:
+        """What the rule keeps at this level, in words."""
+        shown = "" if level is None else f"{level:g}"
+        return Text(self.title.format(shown), self.title.zh.format(shown))
+
 
 def neighbours(weights: sparse.csr_array, directed: bool, k: int) -> np.ndarray:
     def cutoffs(matrix: sparse.csr_array) -> np.ndarray:

@@ -33,7 +33,11 @@ def _tally(
 
 def modularity(weights: sparse.csr_array, labels: np.ndarray) -> float:
     """Newman's weighted modularity Q, and 0 for a graph with no edges."""
-    inside, volume = tally(weights, labels)
+    return modularity_of(*tally(weights, labels))
+
+
+def modularity_of(inside: np.ndarray, volume: np.ndarray) -> float:
+    """Q from the totals that `tally` gives."""
     total = volume.sum()
     return float(inside.sum() / total - ((volume / total) ** 2).sum()) if total else 0.0
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from cdwork.graph.quality import tally
+from cdwork.graph.quality import modularity_of, tally
 from cdwork.messages import InputError
 from cdwork.methods.registry import Graph
 from cdwork.model import Result
@@ -61,7 +61,7 @@ class Hierarchy(Result):
         members: list[list[int]] = [[] for _ in range(self.finest)]
         for word, leaf in enumerate(self.leaves):
             members[leaf].append(word)
-        volumes, gains = list(volume), [inside.sum() / total - ((volume / total) ** 2).sum()]
+        volumes, gains = list(volume), [modularity_of(inside, volume)]
         for pair in self.merges:
             # Walking only the smaller side keeps the whole pass near linear.
             small, large = sorted((members[side] for side in pair), key=len)

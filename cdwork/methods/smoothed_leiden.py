@@ -9,7 +9,7 @@ from cdwork.graph.quality import modularity, tally
 from cdwork.messages import Text
 from cdwork.methods.igraph_methods import best_leiden, leiden
 from cdwork.methods.registry import METHODS, Found, Graph, method
-from cdwork.model import Corpus, entry_rows, reordered, with_values
+from cdwork.model import Corpus, entry_rows, reordered, with_values, without_diagonal
 from cdwork.options import Positive
 
 # docs/themes.md says how these were chosen.
@@ -46,20 +46,24 @@ def smoothed_leiden(graph: Graph, seed: int, *, resolution: Positive = 1.0) -> F
 
     corpus, weights = graph.unsorted_corpus, graph.adjacency
     if corpus is None or not weights.nnz or weights.data.min() == weights.data.max():
-        return Found(leiden(graph, seed, resolution=resolution).labels, {"ran_as": "leiden"}, [PLAIN])
+        return _plain(graph, seed, resolution)
     smoothed = smooth(weights)
     upper = sparse.triu(smoothed)
     pairs = list(zip(upper.row.tolist(), upper.col.tolist(), strict=True))
     linked = igraph.Graph(graph.n, pairs, edge_attrs={"weight": upper.data.tolist()})
     clarity = modularity(smoothed, best_leiden(linked, seed, 1, iterations=1, starts=1))
     if clarity < 0.01:  # smoothing has erased every border, as it can with unpruned counts
-        return Found(leiden(graph, seed, resolution=resolution).labels, {"ran_as": "leiden"}, [PLAIN])
+        return _plain(graph, seed, resolution)
     # Smoothing blurs the borders. A higher resolution restores clear ones, but would shatter faint ones.
     labels = best_leiden(linked, seed, resolution * (1 + SHARPENING * clarity), iterations=2, starts=STARTS)
     labels = merge_faint(labels, smoothed, reordered(corpus.cooccurrence, graph.order))
     if corpus.documents is not None:
         labels = follow_documents(labels, weights, tfidf(corpus, graph.order))
     return Found(labels)
+
+
+def _plain(graph: Graph, seed: int, resolution: float) -> Found:
+    return Found(leiden(graph, seed, resolution=resolution).labels, {"ran_as": "leiden"}, [PLAIN])
 
 
 def smooth(weights: sparse.csr_array) -> sparse.csr_array:
@@ -73,8 +77,7 @@ def smooth(weights: sparse.csr_array) -> sparse.csr_array:
     ceiling = max(HEAVIEST * weights.data.sum() / 2, 4 * np.median(weights.data))
     weights = with_values(weights, np.minimum(weights.data, ceiling))
     onward = with_values(weights, DETOUR * weights.data / weights.sum(axis=1)[entry_rows(weights)])
-    both = weights + weights @ onward
-    return strongest(with_values(both, both.data * (entry_rows(both) != both.indices)))
+    return strongest(without_diagonal(weights + weights @ onward))
 
 
 def merge_faint(labels: np.ndarray, weights: sparse.csr_array, counts: sparse.csr_array) -> np.ndarray:

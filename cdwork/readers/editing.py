@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from cdwork.messages import InputError, Text, listing
-from cdwork.model import Corpus, entry_rows, with_values
+from cdwork.model import Corpus, without_diagonal
 from cdwork.options import Count, checked
 from cdwork.readers.wordlists import Words, synonym_map, word_list
 
@@ -91,7 +91,6 @@ def merge(corpus: Corpus, merges: dict[str, str]) -> Corpus:
     salience = None if corpus.salience is None else corpus.salience @ into
     if corpus.documents is not None:
         return replace(corpus, words=words, documents=corpus.documents @ into, salience=salience)
-    pairs = (into.T @ corpus.cooccurrence @ into).tocsr()
-    pairs = with_values(pairs, pairs.data * (entry_rows(pairs) != pairs.indices))
+    pairs = without_diagonal((into.T @ corpus.cooccurrence @ into).tocsr())
     counts = None if corpus.word_counts is None else corpus.word_counts @ into
     return replace(corpus, words=words, pair_counts=pairs, word_counts=counts, salience=salience)

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from cdwork.messages import InputError, listing
-from cdwork.model import Corpus, Network, entry_rows, with_values
+from cdwork.model import Corpus, Network, entry_rows, without_diagonal
 from cdwork.readers import layouts
 from cdwork.readers.choices import KINDS, Choices
 from cdwork.readers.limits import MOST_COWORD_WORDS, within
@@ -227,8 +227,7 @@ def _square(table: Table, block: Block, choices: Choices) -> Corpus | Network:
         raise InputError(f"{table.name}: the word {rows[twice[0]]} names rows {lines}. Keep one of them.")
     place = {name: row for row, name in enumerate(rows)}
     block.keep_rows([place[name] for name in words])
-    diagonal, starts = block.counts.diagonal(), entry_rows(block.counts)
-    pairs = with_values(block.counts, block.counts.data * (starts != block.counts.indices))
+    diagonal, pairs = block.counts.diagonal(), without_diagonal(block.counts)
     if choices.use("directed"):
         if diagonal.any():
             table.note("The diagonal was set aside.", "已略去对角线。")

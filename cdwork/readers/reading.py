@@ -96,7 +96,7 @@ def read(
         table = _frame_table(source)
         if not table.head or source.empty:
             raise InputError("The DataFrame is empty.")
-        data = combine([_read_table(table, layouts.recognise(table), choices)])
+        data = _read_table(table, layouts.recognise(table), choices)
     else:
         data = _read_export(files.as_paths(source), choices)
     choices.refuse_unused(data.source.name, data.source.kind)

@@ -158,7 +158,7 @@ def _typical(study: Study, out: Writer) -> None:
 def data(study: Study, out: Writer) -> None:
     net, source = study.net, study.net.source
     out.heading(2, "data", Text("2 Data and network", "2 数据与网络"))
-    rows = study.corpus.present.shape[0] if study.corpus is not None and study.documented else 0
+    rows = net.document_count
     among = Text(f" in {rows:,} documents", f"、{rows:,} 篇文档") if rows else Text("", "")
     out.prose(
         Text(
@@ -168,18 +168,14 @@ def data(study: Study, out: Writer) -> None:
     )
     out.points([*source.notes, *net.notes, *study.part.notes])
     if net.options:
-        measure, (rule, level) = (
-            MEASURES[measure_used(net)].title,
-            (net.options["prune"], net.options["level"]),
-        )
-        kept = RULES[rule].title if rule else Text("every edge", "全部的边")
-        level = "" if level is None else f"{level:g}"
+        measure, rule = MEASURES[measure_used(net)].title, net.options["prune"]
+        kept = RULES[rule].kept(net.options["level"]) if rule else Text("every edge", "全部的边")
         before = unpruned(net).edge_count
         out.prose(
             Text(
                 f"{before:,} pairs of words occur together. They were weighted by {measure}, and pruning kept "
-                f"{kept.format(level)}, which leaves {net.edge_count:,}.",
-                f"共有 {before:,} 个词对共同出现。以{spaced(measure.zh)}为权重，剪枝时保留{kept.zh.format(level)}，"
+                f"{kept}, which leaves {net.edge_count:,}.",
+                f"共有 {before:,} 个词对共同出现。以{spaced(measure.zh)}为权重，剪枝时保留{kept.zh}，"
                 f"最终剩下 {net.edge_count:,} 条边。",
             )
         )

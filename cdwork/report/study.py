@@ -31,7 +31,7 @@ class Study:
 
     def __init__(self, part: Partition, runs: int | None, shuffles: int | None, compare: bool, lang: Lang) -> None:
         self.part, self.net, self.corpus = part, part.network, part.network.corpus
-        self.documented = self.corpus is not None and self.corpus.documents is not None
+        self.documented = self.net.document_count is not None
         self._runs, self._shuffles = runs, shuffles
         # The other methods and their figures take as long as all the rest, and need none of it.
         apart = compare and threads() > 1
