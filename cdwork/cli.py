@@ -81,7 +81,7 @@ def report(inputs: tuple[Path, ...], pairs: Any, file: Any, batch: bool, **flags
             if failed:
                 raise click.ClickException(f"{failed} of the exports failed. The index says why.")
         else:
-            click.echo(f"Report: {run(paths or workspace.sample(), folder, parameters).resolve()}")
+            click.echo(f"Report: {run(paths or workspace.sample(), folder, parameters, click.echo).resolve()}")
     except RunFailed as error:
         raise click.ClickException(str(error)) from None
     except KeyboardInterrupt:

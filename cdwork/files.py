@@ -1,6 +1,5 @@
 """Writes a set of files into a folder all together or not at all."""
 
-import hashlib
 import secrets
 import shutil
 import time
@@ -8,10 +7,10 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from cdwork.manifest import checksum
 from cdwork.messages import InputError
 
 STAGE = ".cdwork-"
-MANIFEST = ".cdwork.json"  # marks a report's folder, and lists the files that it wrote and read
 ABANDONED = 24 * 3600  # seconds, after which a stage must be from a run that was killed
 
 
@@ -57,7 +56,7 @@ def publish(stage: Path, folder: Path, *, stale: Iterable[str] = (), inputs: Col
     for name in names:
         if (folder / name).is_dir():
             raise InputError(f"Cannot write {folder / name}: a folder has that name.")
-        if digests and (folder / name).exists() and hashlib.sha256((folder / name).read_bytes()).hexdigest() in digests:
+        if digests and (folder / name).exists() and checksum(folder / name) in digests:
             raise InputError(f"Writing {folder / name} would replace the input. Choose another name or folder.")
     if len(names) == 1 and fresh:
         (stage / names[0]).replace(folder / names[0])
@@ -67,7 +66,7 @@ def publish(stage: Path, folder: Path, *, stale: Iterable[str] = (), inputs: Col
     started = 0
     try:
         for source, target in moves:
-            target.parent.mkdir(exist_ok=True)
+            target.parent.mkdir(parents=True, exist_ok=True)
             started += 1
             source.replace(target)
     except BaseException:

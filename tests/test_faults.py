@@ -12,6 +12,8 @@ import psutil
 import pytest
 from made import selection_file, snapshot
 
+from cdwork import manifest
+
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals and limits")
 
 
@@ -20,6 +22,7 @@ def home(tmp_path):
     selection_file(tmp_path / "in.csv", 12)
     (tmp_path / "out").mkdir()
     (tmp_path / "out/report.html").write_text("earlier")
+    manifest.write(tmp_path / "out", {"report.html": manifest.checksum(tmp_path / "out/report.html")})
     return tmp_path
 
 

@@ -13,7 +13,7 @@ from cdwork.options import Count, checked
 
 @checked
 def documents(part: Partition, *, words: str | Sequence[str] | None = None, top: Count | None = None) -> pd.DataFrame:
-    """Each document's theme, with its text if the input has it.
+    """Each document's theme, with its title, year and text if the input has them. Personal details are masked.
 
     A word weighs log(1 + count) × log((documents + 1) / frequency). A document goes to the theme whose
     words weigh most in it, over the root of the theme's size. `share` is that theme's part of the total,
@@ -44,10 +44,9 @@ def documents(part: Partition, *, words: str | Sequence[str] | None = None, top:
     share = np.divide(best, weight.sum(axis=1), out=np.zeros(n), where=best > 0)
 
     names = pd.array([None, *part.communities], dtype="Int64" if part.names is None else object)
-    ids = range(1, n + 1) if corpus.document_ids is None else corpus.document_ids
     table = pd.DataFrame(
         {"community": names[chosen], "share": share, "typicality": best * share},
-        index=pd.Index(ids, name="document"),
+        index=corpus.document_index,
     )
     kept = np.arange(n) if words is None else holding(corpus, [words] if isinstance(words, str) else words)
     if top is not None:
@@ -57,7 +56,12 @@ def documents(part: Partition, *, words: str | Sequence[str] | None = None, top:
     table = table.iloc[kept]
     if top is not None or words is not None:
         table = table.assign(words=[", ".join(leading_words(corpus, row)) for row in kept])
-    return table if corpus.texts is None else table.assign(text=[corpus.texts[row] for row in kept])
+    # Only these of the records are shown: the others can hold user names and the like.
+    if corpus.quoted_titles is not None:
+        table = table.assign(title=[corpus.quoted_titles[row] for row in kept])
+    if corpus.record_table is not None and corpus.quoted_titles is not None and "year" in corpus.record_table:
+        table = table.assign(year=corpus.record_table["year"].array[kept])
+    return table if corpus.quoted_texts is None else table.assign(text=[corpus.quoted_texts[row] for row in kept])
 
 
 def holding(corpus: Corpus, words: Sequence[str]) -> np.ndarray:
@@ -77,13 +81,16 @@ def leading_words(corpus: Corpus, row: int, most: int = 10) -> list[str]:
 
 
 def excerpt(corpus: Corpus, row: int, words: Sequence[str], length: int) -> str:
-    """A document's name, and its text around the first of these words that it has; or else its own words."""
-    name = row + 1 if corpus.document_ids is None else corpus.document_ids[row]
-    text = "" if corpus.texts is None else corpus.texts[row]
-    if not text:
-        return f"#{name}  {', '.join(leading_words(corpus, row))}"
+    """A document's id and title, and its text around the first of these words that it has; or else its own words."""
+    title = "" if corpus.quoted_titles is None else corpus.quoted_titles[row]
+    text = "" if corpus.quoted_texts is None else corpus.quoted_texts[row]
+    passage = ", ".join(leading_words(corpus, row)) if text in ("", title) else _around(text, words, length)
+    return f"#{corpus.document_index[row]}  {f'{title} — ' if title else ''}{passage}"
+
+
+def _around(text: str, words: Sequence[str], length: int) -> str:
     length *= 2 if text[:length].isascii() else 1  # English takes about twice the letters
     lowered = text.lower()
     found = next((place for word in words if (place := lowered.find(word.lower())) >= 0), 0)
     start = max(0, min(found - length // 3, len(text) - length))
-    return f"#{name}  {'…' * (start > 0)}{text[start : start + length]}{'…' * (start + length < len(text))}"
+    return f"{'…' * (start > 0)}{text[start : start + length]}{'…' * (start + length < len(text))}"

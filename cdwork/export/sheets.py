@@ -52,7 +52,7 @@ def workbook(tables: Mapping[str, pd.DataFrame]) -> bytes:
             sheet = book.add_worksheet(re.sub(r"[\[\]:*?/\\]", " ", name)[:31])
             sheet.freeze_panes(1, 1)
             for column, (title, values) in enumerate(zip(*_flat(table), strict=True)):
-                sheet.set_column(column, column, 60 if title in ("words", "text") else 14)
+                sheet.set_column(column, column, 60 if title in ("words", "title", "text") else 14)
                 if title is not None:
                     sheet.write_string(0, column, str(title), bold)
                 cells = values.tolist()

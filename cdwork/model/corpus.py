@@ -6,11 +6,13 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from cdwork.messages import InputError, Text, listing
 from cdwork.model.arrays import frozen, with_values
 from cdwork.model.result import Result, Source
+from cdwork.privacy import masked
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,6 +30,8 @@ class Corpus(Result):
         One for each document, when the file has them.
     chosen
         Whether the user chose the words. If not, `network` takes the top ones.
+    record_table
+        What `records` gives a copy of, without its index.
     salience
         Ranks the words for `top`, where frequency would be a poor guide.
     """
@@ -37,10 +41,45 @@ class Corpus(Result):
     pair_counts: sparse.csr_array | None = None
     word_counts: np.ndarray | None = None
     texts: Sequence[str] | None = None
-    document_ids: Sequence[str] | None = None
+    document_ids: Sequence[str | int] | None = None
     chosen: bool = True
     salience: np.ndarray | None = None
     source: Source = field(default_factory=Source)
+    record_table: pd.DataFrame | None = None
+
+    @property
+    def records(self) -> pd.DataFrame | None:
+        """A row for each document, or None if there are no documents.
+
+        `title`, `year`, `date`, `authors`, `institutions`, `source` and `doi` come first, where they are
+        known. The file's own columns follow under their own headings. Nothing in it is masked.
+        """
+        if self.documents is None:
+            return None
+        if self.record_table is None:
+            return pd.DataFrame(index=self.document_index)
+        return self.record_table.copy().set_axis(self.document_index)
+
+    @cached_property
+    def document_index(self) -> pd.Index:
+        """The documents' ids, or else their numbers from 1, as the index of a table."""
+        rows = self.need_documents("Naming documents").shape[0]
+        return pd.Index(range(1, rows + 1) if self.document_ids is None else self.document_ids, name="document")
+
+    @cached_property
+    def quoted_titles(self) -> tuple[str, ...] | None:
+        """The titles as any output shows them: with personal details masked."""
+        if self.record_table is None or "title" not in self.record_table:
+            return None
+        return tuple(map(masked, self.record_table["title"].fillna("")))
+
+    @cached_property
+    def quoted_texts(self) -> tuple[str, ...] | None:
+        """The texts as any output shows them: with personal details masked."""
+        return None if self.texts is None else tuple(map(masked, self.texts))
+
+    def noting(self, *notes: Text) -> Self:
+        return replace(self, source=self.source.noting(*notes))
 
     def need_documents(self, purpose: str) -> sparse.csr_array:
         """The document-word counts, or an error that says which export has them."""
@@ -90,6 +129,16 @@ class Corpus(Result):
             salience=None if self.salience is None else self.salience[positions],
         )
 
+    def take(self, rows: np.ndarray) -> Self:
+        """The corpus of the documents in these rows, which keep their ids."""
+        return replace(
+            self,
+            documents=self.need_documents("Choosing documents")[rows],
+            texts=None if self.texts is None else tuple(self.texts[row] for row in rows),
+            document_ids=tuple(self.document_index[rows]),
+            record_table=None if self.record_table is None else self.record_table.iloc[rows].reset_index(drop=True),
+        )
+
     def top(self, n: int) -> Self:
         """The n leading words: by salience if there is one, else by frequency. Ties go by spelling."""
         if n >= len(self.words):
@@ -115,4 +164,5 @@ class Corpus(Result):
             f"{self.source.name}, read as {self.source.kind}",
             *self.source.notes,
             f"Words: {listing(self.words)}",
+            *([] if self.record_table is None else [f"Records: {listing(self.record_table.columns, 12)}"]),
         ]

@@ -42,6 +42,7 @@ class Source:
     kind: Text = field(default_factory=lambda: Text("data made in Python", "在 Python 中生成的数据"))
     notes: tuple[Text, ...] = ()
     files: tuple[tuple[str, str], ...] = ()  # each file's name and SHA-256
+    layout: str = ""  # the code for `kind`, such as "keywords"
 
     def noting(self, *notes: Text) -> Self:
         return replace(self, notes=self.notes + notes)

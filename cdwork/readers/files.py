@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
-from cdwork.files import MANIFEST
+from cdwork import manifest
 from cdwork.messages import InputError
 from cdwork.readers.limits import MOST_BYTES, within
 
@@ -139,13 +139,12 @@ def _is_data(path: PurePath) -> bool:
 
 def _entries(folder: Path) -> list[Path]:
     with _system_faults(folder):
+        ours = manifest.written(folder)
         return [
             path
             for path in sorted(folder.iterdir())
             if not NOT_DATA.match(path.name)
-            and (
-                not (path / MANIFEST).exists() and _entries(path) if path.is_dir() else path.suffix.lower() in SUFFIXES
-            )
+            and (_entries(path) if path.is_dir() else path.suffix.lower() in SUFFIXES and path.name not in ours)
         ]
 
 

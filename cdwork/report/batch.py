@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from cdwork.files import publish, staging
+from cdwork.files import staging
 from cdwork.messages import InputError, Text
+from cdwork.privacy import masked
 from cdwork.readers import exports
+from cdwork.report.folder import INDEX, publish_index
 from cdwork.report.page import shell
 from cdwork.report.parameters import refuse_unknown
 from cdwork.report.running import RunFailed, declared_parameters, run
@@ -21,7 +23,7 @@ def run_all(inputs: Sequence[Path], folder: Path, parameters: Mapping[str, Any],
     missing = [[path] for path in inputs if not path.exists()]
     present = [path for path in inputs if path.exists()]
     groups = (exports(present) if present else []) + missing
-    rows, taken, failed, chinese = [], {"index.html"}, 0, False
+    rows, taken, failed, chinese = [], {INDEX}, 0, False
     for number, group in enumerate(groups, 1):
         name = stem = group[0].stem.strip(". ") or "export"
         while name.casefold() in taken:
@@ -30,11 +32,11 @@ def run_all(inputs: Sequence[Path], folder: Path, parameters: Mapping[str, Any],
         tell(f"[{number}/{len(groups)}] {group[0].name}")
         title = escape(", ".join(path.name for path in group))
         try:
-            page = run(group, folder / name, parameters)
+            page = run(group, folder / name, parameters, tell)
         except (InputError, RunFailed) as error:
             tell(f"  Failed: {error}")
             failed += 1
-            rows.append(f'<tr><td>{title}</td><td class="warning">{escape(str(error))}</td></tr>')
+            rows.append(f'<tr><td>{title}</td><td class="warning">{escape(masked(str(error)))}</td></tr>')
         else:
             chinese |= '<html lang="zh' in page.read_text("utf-8")[:100]
             rows.append(
@@ -47,8 +49,9 @@ def run_all(inputs: Sequence[Path], folder: Path, parameters: Mapping[str, Any],
     head = Text("<th>Input</th><th>Leading themes</th>", "<th>输入</th><th>主要主题</th>").to(lang)
     body = f"<h1>{title}</h1><table><thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table>"
     with staging(folder) as stage:
-        (stage / "index.html").write_text(shell(title, lang, body), "utf-8")
-        publish(stage, folder)
+        (stage / INDEX).write_text(shell(title, lang, body), "utf-8")
+        for note in publish_index(stage, folder):
+            tell(note)
     return failed
 
 

@@ -111,8 +111,11 @@ class Report:
             (stage / "figures").mkdir()
             for name, data in self._files().items():
                 (stage / name).write_bytes(data)
-            publish_report(stage, self.folder, self.partition.network.source.files)
-        print(Text(f"Saved in {self.folder}", f"结果已保存到 {self.folder}").to(self._out.lang))
+            notes = publish_report(stage, self.folder, self.partition.network.source.files)
+        # The notebook keeps what is printed, and a whole path often holds its owner's name.
+        where = self.folder.name if self.folder.is_absolute() else self.folder
+        for note in (Text(f"Saved in {where}", f"结果已保存到 {where}"), *notes):
+            print(note.to(self._out.lang))
 
     def _files(self) -> dict[str, bytes]:
         part, tables = self.partition, self._study.tables | self._out.sheets

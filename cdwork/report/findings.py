@@ -148,6 +148,8 @@ def _typical(study: Study, out: Writer) -> None:
         if study.corpus.texts is not None
         else Text("the words it uses most", "其中出现最多的词")
     )
+    if study.corpus.quoted_titles is not None:
+        shown = Text(f"its title and {shown}", f"标题和{shown.zh}")
     caption = Text(
         f"The two most typical documents of each theme above, each with {shown}. The sheet “typical” has more.",
         f"上述各主题最典型的两篇文档（列出{shown.zh}）。更多文档见“typical”工作表。",

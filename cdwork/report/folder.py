@@ -1,42 +1,81 @@
-"""Replaces an earlier report in a folder, and nothing else there."""
+"""Replaces an earlier report in a folder, and never loses a file that someone else wrote or changed there."""
 
 import hashlib
-import json
+import shutil
 import tempfile
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from itertools import count
 from pathlib import Path
 
 from filelock import FileLock
 
-from cdwork.files import MANIFEST, publish, staged
-from cdwork.messages import InputError, listing
+from cdwork import manifest
+from cdwork.files import publish, staged
+from cdwork.messages import InputError, Text, listing
 
+# The notebook writes no page, and may itself be the folder's report.ipynb, so it leaves these where they are.
 PAGES = ("report.html", "report.ipynb")
+INDEX = "index.html"  # of a batch, which can share a folder with a single report
 
 
-def manifest(folder: Path) -> dict[str, list]:
-    try:
-        return dict(json.loads((folder / MANIFEST).read_bytes()))
-    except (FileNotFoundError, ValueError, TypeError):
-        return {}
+def refuse_foreign(folder: Path, names: Iterable[str]) -> None:
+    """Refuse to write files whose names are taken by files that cdwork did not write."""
+    ours = manifest.written(folder)
+    if taken := [name for name in names if name not in ours and (folder / name).exists()]:
+        raise InputError(
+            f"{folder} holds files that are not from a report and would be replaced: {listing(taken, 3)}. "
+            "Move them, or choose another folder."
+        )
 
 
-def publish_report(stage: Path, folder: Path, inputs: Collection[tuple[str, str]]) -> None:
-    """Move a staged report into its folder. Two runs at once take turns, so their files never mix."""
-    names = [name for name in staged(stage) if name != MANIFEST]
-    (stage / MANIFEST).write_text(json.dumps({"files": names, "inputs": list(inputs)}), "utf-8")
+def publish_report(stage: Path, folder: Path, inputs: Collection[tuple[str, str]]) -> list[Text]:
+    """Move a staged report into its folder, and say what was kept of the files that it replaces."""
+    with _turn(folder):
+        fresh = _checksums(stage)
+        refuse_foreign(folder, fresh)
+        stale = manifest.written(folder).keys() - {*fresh, *PAGES, INDEX}
+        return _replace(stage, folder, fresh, stale, inputs)
+
+
+def publish_index(stage: Path, folder: Path) -> list[Text]:
+    """Move a batch's index into its folder. Version 1 recorded no index, so an unknown one is kept, not refused."""
+    with _turn(folder):
+        return _replace(stage, folder, _checksums(stage), set(), manifest.inputs(folder))
+
+
+def _turn(folder: Path) -> FileLock:
+    """Two runs at once take turns, so that their files never mix."""
     key = hashlib.sha256(bytes(folder.resolve())).hexdigest()[:16]
-    with FileLock(Path(tempfile.gettempdir(), f"cdwork-{key}.lock")):
-        earlier = manifest(folder).get("files", [])
-        if (
-            not earlier
-            and not (folder / PAGES[0]).exists()
-            and (taken := [name for name in names if (folder / name).exists()])
-        ):
-            raise InputError(
-                f"{folder} holds files that are not from a report and would be replaced: {listing(taken, 3)}. "
-                "Choose another folder."
-            )
-        # The notebook writes no page, and may itself be the folder's report.ipynb, so those two always stay.
-        inside = [name for name in earlier if (folder / name).resolve().is_relative_to(folder.resolve())]
-        publish(stage, folder, stale=set(inside) - set(PAGES), inputs=inputs)
+    return FileLock(Path(tempfile.gettempdir(), f"cdwork-{key}.lock"))
+
+
+def _checksums(stage: Path) -> dict[str, str]:
+    return {name: manifest.checksum(stage / name) for name in staged(stage) if name != manifest.MANIFEST}
+
+
+def _replace(
+    stage: Path, folder: Path, fresh: dict[str, str], stale: set[str], inputs: Collection[tuple[str, str]]
+) -> list[Text]:
+    earlier = {name: digest for name, digest in manifest.written(folder).items() if (folder / name).is_file()}
+    changed = [
+        name
+        for name in sorted({*fresh, *stale})
+        if (folder / name).is_file() and manifest.checksum(folder / name) not in (earlier.get(name), fresh.get(name))
+    ]
+    notes = [_keep(changed, folder, stage)] if changed else []
+    manifest.write(stage, {name: digest for name, digest in earlier.items() if name not in stale} | fresh, inputs)
+    publish(stage, folder, stale=stale, inputs=inputs)
+    return notes
+
+
+def _keep(names: list[str], folder: Path, stage: Path) -> Text:
+    """Stage a copy of these files in a new subfolder, so that it arrives with the report or not at all."""
+    shelf = next(name for number in count(1) if not (folder / (name := f"kept-{number}")).exists())
+    for name in names:
+        (stage / shelf / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(folder / name, stage / shelf / name)
+    manifest.write(stage / shelf, dict.fromkeys(names, manifest.UNKNOWN))  # so that no later read takes them for data
+    return Text(
+        f"These files may hold your changes, so they were kept in the folder {shelf}: {listing(names, 5)}.",
+        f"以下文件可能有你做过的修改，已保留在 {shelf} 文件夹中：{listing(names, 5, '、')}。",
+    )

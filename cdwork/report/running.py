@@ -3,15 +3,16 @@
 import json
 import logging
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from cdwork import manifest
 from cdwork.files import staging
 from cdwork.messages import InputError
-from cdwork.report.folder import manifest, publish_report
+from cdwork.report.folder import PAGES, publish_report, refuse_foreign
 from cdwork.report.page import render
-from cdwork.report.parameters import assigned, refuse_unknown, word_files
+from cdwork.report.parameters import INJECTED, assigned, refuse_unknown, word_files
 from cdwork.workspace import BUNDLE
 
 NOTEBOOK = BUNDLE / "notebooks" / "report.ipynb"
@@ -26,21 +27,37 @@ def declared_parameters() -> list[str]:
     return assigned("".join(next(cell for cell in cells if "parameters" in cell["metadata"].get("tags", ()))["source"]))
 
 
-def run(inputs: Sequence[Path], folder: Path, parameters: Mapping[str, Any]) -> Path:
+def run(inputs: Sequence[Path], folder: Path, parameters: Mapping[str, Any], tell: Callable[[str], None]) -> Path:
     """Make a report and return its page. Whatever goes wrong, an earlier report in `folder` stays whole."""
     refuse_unknown(parameters, declared_parameters())
     for path in inputs:
         if not path.exists():
             raise InputError(f"{path} does not exist. Check the name, and put it in quotes if it has spaces.")
-    # The kernel works inside the stage, so every path must be absolute.
-    given = {**parameters, "input": [str(path.absolute()) for path in inputs], "output_dir": "."}
-    given |= {name: str(path.absolute()) for name, path in word_files(parameters).items()}
+    refuse_foreign(folder, PAGES)  # now, to spare the wait
+
+    def given(spelling: Callable[[Path], str]) -> dict[str, Any]:
+        lists = {name: spelling(path) for name, path in word_files(parameters).items()}
+        return {**parameters, **lists, "input": list(map(spelling, inputs)), "output_dir": "."}
+
     with staging(folder) as stage:
-        notebook = _execute(given, stage, folder)
+        # The kernel works inside the stage, so every path must be absolute.
+        notebook = _execute(given(lambda path: str(path.absolute())), stage, folder)
+        _forget_paths(notebook, given(lambda path: path.resolve().name))
         (stage / "report.ipynb").write_text(json.dumps(notebook, ensure_ascii=False, indent=1), "utf-8")
         (stage / "report.html").write_text(render(notebook), "utf-8")
-        publish_report(stage, folder, manifest(stage)["inputs"])
+        for note in publish_report(stage, folder, manifest.inputs(stage)):
+            tell(note)
     return folder / "report.html"
+
+
+def _forget_paths(notebook: Any, parameters: dict[str, Any]) -> None:
+    """Make the notebook fit to share: a path on this computer often holds its owner's name."""
+    del notebook.metadata["papermill"]
+    for cell in notebook.cells:
+        if "injected-parameters" in cell.metadata.get("tags", ()):
+            cell.source = INJECTED + "".join(f"{name} = {value!r}\n" for name, value in parameters.items())
+        if "outputs" in cell:  # a warning starts with the path of its library
+            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
 
 
 def _execute(parameters: dict[str, Any], stage: Path, folder: Path) -> Any:
