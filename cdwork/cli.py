@@ -43,6 +43,15 @@ def main() -> None:
 @click.option("--k", type=int, help="The number of themes, for methods that take one.")
 @click.option("--drop", help="Words to leave out: a file, or a list with commas.")
 @click.option("--synonyms", help="A two-column file of words to merge.")
+@click.option(
+    "--where",
+    "conditions",
+    nargs=2,
+    multiple=True,
+    metavar="COLUMN VALUE",
+    help='Keep only some documents: --where year 2010-2018, or --where text "{lacks: advert}".',
+)
+@click.option("--duplicates", type=click.Choice(["drop", "keep"]), help="Repeated records.  [default: drop]")
 @click.option("--kind", help="What the file is, if the guess was wrong.")
 @click.option("--sheet", help="The worksheet to read.")
 @click.option("--column", help="The column that holds the keywords or text.")
@@ -52,8 +61,8 @@ def main() -> None:
 @click.option("-p", "pairs", nargs=2, multiple=True, metavar="NAME VALUE", help="Any notebook parameter.")
 @click.option("-f", "--parameters", "file", type=click.File("rb"), help="Parameters from a papermill YAML file.")
 @click.option("--batch", is_flag=True, help="A report for each export among the inputs, and an index page.")
-def report(inputs: tuple[Path, ...], pairs: Any, file: Any, batch: bool, **flags: Any) -> None:
-    """Make a report from a file, a folder, a zip, or several files of one export.
+def report(inputs: tuple[Path, ...], conditions: Any, pairs: Any, file: Any, batch: bool, **flags: Any) -> None:
+    """Make a report from a file, or from a folder, zip or list of one export, search or set of documents.
 
     With no INPUT it reads data/raw in the current folder, or else the sample.
     """
@@ -64,6 +73,10 @@ def report(inputs: tuple[Path, ...], pairs: Any, file: Any, batch: bool, **flags
         raise InputError(f"{file.name} must hold lines of the form 'name: value'.")
     parameters |= {name: _yaml(value, f"-p {name}") if value[:1] in "[{" else _plain(value) for name, value in pairs}
     parameters |= {name: value for name, value in flags.items() if value is not None}
+    if conditions:
+        parameters["where"] = {
+            name: _yaml(value, f"--where {name}") if value[:1] in ("[", "{") else value for name, value in conditions
+        }
     named = parameters.pop("input", None) or []
     paths = list(inputs) or [Path(str(path)) for path in (named if isinstance(named, list) else [named])]
     if not (paths := paths or workspace.own_files()):

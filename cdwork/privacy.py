@@ -14,10 +14,8 @@ _NUMBERS = (
 )
 _NUMBER = rf"(?=\d)(?<!\d)(?<!\d\.)(?:{'|'.join(_NUMBERS)})(?!\d)"
 _LONG_NUMBER = r"(?<!\d)(?<!\d\.)\d{11,}[Xx]?"  # older identity cards, bank cards and accounts
-_ANNOUNCED = (
-    r"(?P<label>(?:电话|手机|热线|致电|联系|身份证|护照|微信|(?i:(?<![a-z])(?:tel|phone|qq|vx|wechat)))(?:号码?|方式)?[是为:：. ]{0,3})"
-    r"(?:\d{3,4}[- ]\d{4}|[A-Za-z_]{0,20}\d{5,})[A-Za-z0-9_]*"
-)
+_LABEL = r"(?:电话|手机|热线|致电|联系|身份证|护照|微信|(?i:(?<![a-z])(?:tel|phone|qq|vx|wechat)))(?:号码?|方式)?"
+_ANNOUNCED = rf"(?P<label>{_LABEL}[是为:：. ]{{0,3}})(?:\d{{3,4}}[- ]\d{{4}}|[A-Za-z_]{{0,20}}\d{{5,}})[A-Za-z0-9_]*"
 _MENTION = r"[@＠][\w·-]{1,30}"
 
 CONTACT = re.compile(f"{_EMAIL}|{_NUMBER}")

@@ -61,3 +61,30 @@ def test_dropping_a_word_drops_its_synonyms(corpus):
 def test_faulty_edits_are_refused(corpus, options, named):
     with pytest.raises(cd.InputError, match=named):
         cd.edit(corpus, **options)
+
+
+def test_letter_case_matters_only_between_two_words():
+    corpus = cd.read(pd.DataFrame({"分词": ["US us Rain wind", "US Rain sun"]}))
+    assert cd.edit(corpus, drop="us,RAIN").words == ("US", "wind", "sun")
+    merged = cd.edit(corpus, synonyms={"WIND": "rain"})
+    assert dict(zip(merged.words, merged.frequency, strict=True)) == {"US": 2, "us": 1, "sun": 1, "rain": 2}
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("酒店;宾馆;旅馆\n房间;东西", {"酒店", "早餐", "房间"}),
+        ("酒店 宾馆 旅馆", {"酒店", "早餐", "房间", "东西"}),
+        ("宾馆 酒店\n旅馆 酒店", {"酒店", "早餐", "房间", "东西"}),
+        ("label\treplace by\n宾馆\t酒店\n旅馆\t\n东西", {"酒店", "早餐", "房间"}),
+    ],
+)
+def test_synonym_groups_and_a_vosviewer_thesaurus(corpus, tmp_path, text, words):
+    (tmp_path / "s.txt").write_text(text, "utf-8")
+    assert set(cd.edit(corpus, synonyms=tmp_path / "s.txt").words) == words
+
+
+def test_a_phrase_with_no_replacement_is_not_split_into_a_pair(corpus, tmp_path):
+    (tmp_path / "s.txt").write_text("宾馆\t酒店\ncrop yield\t\n", "utf-8")
+    with pytest.raises(cd.InputError, match="crop yield needs two cells"):
+        cd.edit(corpus, synonyms=tmp_path / "s.txt")

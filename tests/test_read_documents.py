@@ -123,10 +123,12 @@ def test_raw_english():
     assert "pos" in refusal(frame, pos="n")
 
 
-def test_an_unknown_column_is_asked_for(save):
-    path = save([["谁", "何地", "说了什么"], *(["某人", "某地", text * 2] for text in REVIEWS)])
-    assert "说了什么" in refusal(path)
-    assert bags(cd.read(path, column="说了什么"))[1] == {"孩子", "故事", "作者"}
+def test_prose_is_found_under_any_heading_and_two_columns_of_it_are_asked_about(save):
+    path = save([["谁", "何地", "说了什么"], *(["某人", "某地", text] for text in REVIEWS)])
+    assert bags(cd.read(path))[1] == {"孩子", "故事", "作者"}
+    path = save([["优点", "缺点"], *zip(REVIEWS, REVIEWS[::-1], strict=True)])
+    assert "优点, 缺点" in refusal(path) and "column" in refusal(path)
+    assert cd.read(path, column="缺点").texts == tuple(REVIEWS[::-1])
 
 
 def test_words_that_spill_out_of_their_cell_are_refused(tmp_path):
@@ -169,8 +171,7 @@ def test_keyword_files_of_one_search_are_joined(tmp_path):
     corpus = cd.read([tmp_path / "1.csv", tmp_path / "2.csv"])
     assert cd.matrix(corpus).loc["AI"].to_dict() == {"AI": 3, "乙": 2, "丙": 1, "甲": 0}
     assert corpus.texts == ("一", "二", "三", "四")
-    with pytest.raises(cd.InputError, match="separate inputs"):
-        cd.read(tmp_path)
+    assert cd.read(tmp_path).records["file"].tolist() == ["1.csv", "1.csv", "2.csv", "2.csv"]
 
 
 @pytest.mark.parametrize(
@@ -184,3 +185,142 @@ def test_keyword_files_of_one_search_are_joined(tmp_path):
 def test_ris_and_noteexpress_records(tmp_path, record):
     (tmp_path / "records.txt").write_text(record.format("经济", "社会") + record.format("文化", "经济"), "utf-8")
     assert bags(cd.read(tmp_path / "records.txt")) == [{"经济", "社会"}, {"文化", "经济"}]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "评论内容,价格,有用,回复",
+        "content,up,down,stars",
+        "感想,甲,乙,丙",
+        "正文,有图,追评,匿名",
+        "您有何建议？,年级,班,组",
+    ],
+)
+@pytest.mark.parametrize("numbered", [False, True])
+def test_prose_outranks_numbers(save, header, numbered):
+    rows = [header.split(","), *([text, n % 2, 1 - n % 2, n] for n, text in enumerate(REVIEWS))]
+    corpus = cd.read(save([[n or "序号", *row] for n, row in enumerate(rows)] if numbered else rows))
+    assert bags(corpus)[1] == {"孩子", "故事", "作者"}
+    assert corpus.records[rows[0][-1]].tolist() == [0, 1, 2]
+
+
+def test_counts_that_follow_the_text_are_a_matrix(save):
+    rows = [[text, *(text.count(word) for word in ("酒店", "故事", "早餐"))] for text in REVIEWS]
+    corpus = cd.read(save([["内容", "酒店", "故事", "早餐"], *rows]))
+    assert corpus.words == ("酒店", "故事", "早餐") and "column='内容'" in notes(corpus)
+
+
+@pytest.mark.parametrize(("name", "mark"), [("t.txt", "\t"), ("t.csv", ","), ("t.txt", "|")])
+def test_a_table_with_no_header_keeps_its_labels_out_of_the_words(tmp_path, name, mark):
+    labels = ["旅游", "图书", "旅游", "图书"]
+    texts = [*REVIEWS, "作者的故事很好看，孩子喜欢。"]
+    (tmp_path / name).write_text("".join(f"{a}{mark}{b}\n" for a, b in zip(labels, texts, strict=True)), "utf-8")
+    corpus = cd.read(tmp_path / name)
+    assert corpus.texts == tuple(texts) and corpus.records["A"].tolist() == labels
+
+
+def test_a_search_term_is_not_the_keywords(save):
+    corpus = cd.read(save([["关键词", "微博正文"], *(["旅游", text] for text in REVIEWS)]))
+    assert corpus.source.layout == "text" and "关键词" in notes(corpus)
+
+
+def test_a_keyword_in_each_column(save):
+    rows = [[f"论文{n}", *words, *[""] * (3 - len(words))] for n, words in enumerate(RECORDS)]
+    assert bags(cd.read(save([["题名", "关键词1", "关键词2", "关键词3"], *rows]))) == list(map(set, RECORDS))
+
+
+def test_lists_as_pandas_saves_them(save):
+    assert bags(cd.read(save([["n", "cut"], *([n, str(words)] for n, words in enumerate(RECORDS))]))) == list(
+        map(set, RECORDS)
+    )
+
+
+def test_what_the_first_rows_show_is_not_assumed_of_the_rest():
+    late = pd.DataFrame({"n": 1, "m": range(303), "k": 0, "Tags": [None] * 300 + [";".join(r) for r in RECORDS]})
+    assert bags(cd.read(late))[300:] == list(map(set, RECORDS))
+    marks = [";"] * 300 + [" ", "，", "/"]
+    mixed = pd.DataFrame({"关键词": [mark.join(RECORDS[0]) for mark in marks]})
+    assert cd.read(mixed).frequency.tolist() == [303] * 3
+    english = [f"The {n} rooms of the hotel were clean." for n in range(300)]
+    assert bags(cd.read(pd.DataFrame({"text": english + REVIEWS})))[299:301] == [
+        {"rooms", "hotel", "clean"},
+        {"酒店", "房间", "早餐"},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("図書館で本を読みました。\n駅の近くの店で料理を食べました。", "Japanese"),
+        ("도서관에서 책을 읽었습니다.\n역 근처에서 밥을 먹었습니다.", "Korean"),
+        (
+            "La ville est une des plus belles du pays et le parc est grand.\nLes rues de la ville sont dans le noir.",
+            "French",
+        ),
+    ],
+)
+def test_other_languages_are_refused_by_name(tmp_path, text, language):
+    (tmp_path / "t.txt").write_text(text, "utf-8")
+    assert language in refusal(tmp_path / "t.txt")
+
+
+def test_a_few_documents_in_another_language_give_no_words():
+    corpus = cd.read(pd.DataFrame({"正文": [*REVIEWS, "图书馆の本", "図書館で本を読みました。"]}))
+    assert bags(corpus)[3:] == [{"图书馆"}, set()] and "Japanese" in notes(corpus)
+
+
+@pytest.mark.parametrize(
+    ("text", "form"),
+    [
+        ("<!DOCTYPE html>\n<p>酒店的房间很好。</p>", "HTML"),
+        ('<?xml version="1.0"?><xml><records><record>hotel room</record></records></xml>', "XML"),
+        ("<doc>\n<url>a</url>\n<content>酒店的房间很好。</content>\n</doc>", "XML"),
+        ('{"text": "酒店的房间很好。"}\n{"text": "作者的故事很好。"}', "JSON"),
+        ("{\\rtf1\\ansi hotel room}", "RTF"),
+        ("XX a study of soil\nYY Doe, A\nZZ 2020\n" * 3, "records"),
+        ("Doe A.\nA study of soil.\nDOI: 10.1000/1\nABSTRACT: Soil is dry.\nSOURCE: Scopus\n\n" * 2, "records"),
+        ("[1]张三.乡村旅游研究[J].旅游学刊,2019(1):1-2.\n[2]李四.民宿研究[D].某大学,2020.", "references"),
+        ("2019-03-05 12:00:01 张三\n酒店的房间很好。\n\n2019-03-05 12:01:07 李四\n早餐不错。\n", "chat"),
+        ("谁\t何时\t何言\n甲\t酒店的房间很好。\n乙\t今天\t早餐不错。\t又及\n丙\t故事很好看。\n", "table"),
+    ],
+)
+def test_what_is_not_prose_is_refused_by_name(tmp_path, text, form):
+    (tmp_path / "t.txt").write_text(text, "utf-8")
+    assert form in refusal(tmp_path / "t.txt")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'RT @a_b the hotel was clean.\nRT @c_d "Rooms," she said, were small.\nThe "view was fine.',
+        "访谈者：酒店的房间怎么样？\n受访者：房间很干净。\n访谈者：早餐呢？\n受访者：早餐一般。",
+        "【快讯】酒店的房间涨价了。\n【快讯】作者的故事获奖了。",
+    ],
+)
+def test_prose_that_starts_like_records_is_still_prose(tmp_path, text):
+    (tmp_path / "t.txt").write_text(text, "utf-8")
+    assert cd.read(tmp_path / "t.txt").texts == tuple(text.split("\n"))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_order_and_extra_columns_never_change_the_words(save, seed):
+    rng = random.Random(seed)
+    pool = ["酒店", "房间", "早餐", "故事", "作者", "孩子", "电池", "屏幕", "GPU", "gpu"]
+    name, joints = rng.choice(
+        [("关键词", ";，/ "), ("杂项", ";"), ("正文", ["很好，"]), ("感想", ["不错。"]), ("分词", " ")]
+    )
+    cells = [rng.choice(joints).join(rng.sample(pool, rng.randint(3, 5))) for _ in range(rng.choice([30, 260]))]
+    columns = {name: cells, "DOI": [f"10.1000/{rng.randrange(300)}" for _ in cells]}
+
+    def read():
+        order, rows = rng.sample(list(columns), len(columns)), rng.sample(range(len(cells)), len(cells))
+        corpus = cd.read(save([order, *([columns[label][row] for label in order] for row in rows)]))
+        return sorted(map(sorted, bags(corpus)))
+
+    expected = read()
+    assert {word for bag in expected for word in bag} >= set(pool[:8])
+    for label in rng.sample(["甲", "乙", "丙", "丁", "戊", "x", "y", "z", "year", "赞", "n1", "n2", "n3", "n4"], 12):
+        most = rng.choice([None, 1, 3, 5000])
+        columns[label] = ["" if most is None else rng.randint(0, most) for _ in cells]
+        assert read() == expected

@@ -14,6 +14,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from scipy.spatial.distance import pdist, squareform
 
 import cdwork as cd
 from cdwork.graph.measures import MEASURES
@@ -233,7 +234,7 @@ def test_limits(tmp_path, monkeypatch):
     )
     with zipfile.ZipFile(tmp_path / "t.zip", "w", zipfile.ZIP_DEFLATED) as packed:
         packed.writestr("t.csv", "0" * 20_000)
-    monkeypatch.setattr("cdwork.readers.files.MOST_BYTES", 10_000)
+    monkeypatch.setattr("cdwork.readers.formats.files.MOST_BYTES", 10_000)
     assert "20,000 bytes unpacked" in refusal(tmp_path / "t.zip")
 
 
@@ -391,7 +392,60 @@ def test_students_own_files(shared):
         assert np.isfinite(cd.network(novel, measure=measure).weights.data).all()
 
 
-def test_a_transposed_selection_matrix_is_refused(save):
-    path = save("词,d1,d2,d3,d4 / 甲,2,1,0,1 / 乙,1,0,1,1 / 丙,0,2,1,0")
-    assert "Transpose" in refusal(path)
-    assert cd.read(path, kind="selection").words == ("d1", "d2", "d3", "d4")
+@pytest.mark.parametrize(
+    "header", ["词,d1,d2,d3", ",评论1,评论2,评论3", ",1,2,3", "词语,春,夏,秋", ",a.txt,b.txt,c.txt", "名称,X1,X2,X3"]
+)
+def test_a_transposed_selection_matrix(save, header):
+    path = save(f"{header} / 甲,2,1,3 / 乙,1,0,2 / 丙,0,1,1")
+    corpus = cd.read(path)
+    assert (pairs(corpus), list(corpus.records.index)) == (ITS_PAIRS, header.split(",")[1:])
+    assert "kind='selection'" in notes(corpus)
+    assert cd.read(path, kind="selection").words == tuple(header.split(",")[1:])
+
+
+def test_words_by_year_are_not_documents(save):
+    assert "2018" in refusal(save("词,2018,2019,2020 / 甲,2,1,3 / 乙,1,0,2 / 丙,0,1,1"))
+
+
+def counts_frame(rows=60, seed=0):
+    words = ["酒店", "房间", "早餐", "小说", "作者", "评分", "质量", "时间"]
+    return pd.DataFrame(np.random.default_rng(seed).poisson(0.4, (rows, len(words))), columns=words)
+
+
+@pytest.mark.parametrize(
+    ("name", "low", "high"),
+    [("年份", 2015, 2024), ("入学", 2015, 2024), ("星级", 1, 6), ("点赞数", 0, 3), ("赞", 0, 90), ("岁", 18, 70),
+     ("用户ID", 10**9, 10**10), ("账号", 10**5, 10**6), ("情感得分", -3, 4)],
+)  # fmt: skip
+def test_statistics_beside_a_matrix_are_records(name, low, high):
+    frame = counts_frame()
+    values = np.random.default_rng(1).integers(low, high, len(frame))
+    for table in (frame.assign(**{name: values}), pd.concat([pd.Series(values, name=name), frame], axis=1)):
+        corpus = cd.read(table)
+        assert corpus.words == tuple(frame) and np.array_equal(corpus.documents.toarray(), frame)
+        assert corpus.records[name].tolist() == values.tolist()
+
+
+def test_a_rating_with_gaps_and_a_sparse_remark_are_records():
+    frame = counts_frame().drop(columns="评分")
+    ratings = [[4, 5, None, 3, 5][n % 5] for n in range(60)]
+    corpus = cd.read(frame.assign(评分=ratings, 备注=["这一篇后来被作者删除了"] + [None] * 59))
+    assert corpus.words == tuple(frame) and corpus.records["评分"].isna().sum() == 12
+
+
+def test_a_table_of_ratings_is_no_matrix():
+    answers = pd.DataFrame(np.random.default_rng(0).integers(1, 6, (40, 4)), columns=["口味", "环境", "服务", "速度"])
+    assert "kind='selection'" in refusal(answers)
+    assert len(cd.read(answers, kind="selection").words) == 4
+
+
+def test_similarities_are_weights_and_distances_are_refused():
+    corpus = cd.read(counts_frame())
+    ochiai = cd.matrix(corpus, kind="ochiai")
+    for table in (ochiai, ochiai.mask(np.eye(8, dtype=bool), 0)):
+        net = cd.network(cd.read(table))
+        assert np.allclose(net.weights.toarray(), ochiai - np.eye(8))
+    assert "distances" in refusal(1 - ochiai)
+    assert "distances" in refusal(pd.DataFrame(squareform(pdist(counts_frame().T)), ochiai.index, ochiai.columns))
+    assert isinstance(cd.read(1 - ochiai, kind="similarity"), cd.Network)
+    assert isinstance(cd.read(ochiai, kind="coword"), cd.Corpus)

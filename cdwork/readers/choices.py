@@ -1,13 +1,31 @@
 """The options of one call to `read`, and the kinds of input that it tells apart."""
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from cdwork.messages import InputError, Text
+from cdwork.model import Source
 
-Kind = Literal["auto", "coword", "selection", "matched", "segmented", "keywords", "text", "edges"]
+Kind = Literal[
+    "auto",
+    "coword",
+    "similarity",
+    "selection",
+    "transposed",
+    "matched",
+    "segmented",
+    "keywords",
+    "text",
+    "lines",
+    "edges",
+]
+DOCUMENT_KINDS = ("matched", "segmented", "keywords", "text", "lines")
 
 KINDS = {
     "coword": Text("a co-word matrix", "共词矩阵"),
+    "similarity": Text("a similarity matrix", "相似度矩阵"),
+    "transposed": Text("a selection matrix with a word in each row", "每行一个词的选词矩阵"),
+    "names": Text("lists of names", "名称列表"),
     "selection": Text("a selection matrix", "选词矩阵"),
     "matched": Text("a table of matched words", "选词匹配表"),
     "segmented": Text("segmented text", "已分词的文本"),
@@ -20,6 +38,10 @@ KINDS = {
     "gexf": Text("a GEXF graph", "GEXF 图文件"),
     "pajek": Text("a Pajek network", "Pajek 网络文件"),
 }
+
+
+def source_of(name: str, layout: str, notes: Iterable[Text] = ()) -> Source:
+    return Source(name, KINDS[layout], tuple(dict.fromkeys(notes)), layout=layout)
 
 
 class Choices:

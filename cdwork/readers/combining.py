@@ -1,73 +1,108 @@
-"""Joins the tables of one export into one corpus, checking that they belong together."""
+"""Makes one corpus of an input's files, checking that they belong together."""
 
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
 from cdwork.messages import InputError, Text, listing
 from cdwork.model import Corpus, Network
-from cdwork.readers.choices import KINDS
-from cdwork.readers.documents import one_case
+from cdwork.readers.choices import Choices
+from cdwork.readers.formats.prose import Prose
+from cdwork.readers.joining import joined
+from cdwork.readers.layouts.documents import documents
+from cdwork.readers.layouts.rows import line_records
+from cdwork.readers.opening import Part
+from cdwork.readers.records import Records
+from cdwork.readers.stacking import credited, file_records, stackable, stacked
 
-# The first of these that is present gives the documents.
-WITH_DOCUMENTS = ("selection", "matched", "segmented", "keywords", "text")
+MATRICES = ("selection", "transposed")
 
 
-def combine(parts: list[Corpus | Network], related: bool = True) -> Corpus | Network:
-    """One corpus from an export's tables. Unless known to be `related`, all must be GooSeeker's kinds."""
-    lists = [p for p in parts if isinstance(p, Corpus) and p.source.kind == KINDS["frequencies"]]
-    if len(parts) == 1 or len(lists) == len(parts):
-        return parts[0]
-    records = [p for p in parts if isinstance(p, Corpus) and p.source.kind == KINDS["keywords"]]
-    if related and len(records) == len(parts):
-        return _stacked(records)
-    tables = {str(p.source.kind): p for p in parts if isinstance(p, Corpus) and p not in lists}
-    strangers = not related and tables.keys() & {KINDS["keywords"], KINDS["text"]}
-    if strangers or len(tables) + len(lists) < len(parts):
-        named = listing(f"{part.source.name} ({part.source.kind})" for part in parts)
-        raise InputError(f"These files are not the tables of one export: {named}. Read one at a time.")
-    matrix = tables.get(KINDS["coword"])
-    documents = [tables[KINDS[kind]] for kind in WITH_DOCUMENTS if KINDS[kind] in tables]
-    corpus = documents[0] if documents else tables[KINDS["coword"]]
-    for part in (*tables.values(), *lists):
+class Strangers(InputError):
+    """The files do not make one input."""
+
+
+def combine(name: str, parts: list[Part], choices: Choices, related: bool) -> Corpus | Network:
+    """One result from the parts. Unless their names show them to be `related`, their contents must."""
+    writings = [part for part in parts if isinstance(part, Prose)]
+    tables = [part for part in parts if isinstance(part, Records)]
+    counted = [part for part in parts if isinstance(part, Corpus | Network)]
+    notes = []
+    if len(writings) == len(parts) > 1 and choices.given.get("kind") != "lines":
+        tables = [file_records(name, writings)]
+    elif _are_remarks(writings, tables, counted):
+        aside = [part.file.name for part in writings]
+        notes.append(
+            Text(
+                f"Not records, so set aside: {listing(aside)}.",
+                f"以下文件不是数据记录，未予使用：{listing(aside, separator='、')}。",
+            )
+        )
+    else:
+        tables += [line_records(part.file.name, part.lines) for part in writings]
+    if len(tables) > 1 and stackable(tables):
+        tables = [stacked(name, tables)]
+    if len(tables) + len(counted) == 1:
+        data = counted[0] if counted else documents(tables[0], choices)
+    else:
+        data = _one_export(tables, counted, choices, related)
+    return replace(data, source=data.source.noting(*notes))
+
+
+def _are_remarks(writings: list[Prose], tables: list[Records], counted: list[Corpus | Network]) -> bool:
+    """Whether the prose beside the data is a draft, or a note of the search, and not the documents themselves."""
+    downloads = bool(tables) and all("title" in table.fields and "text" not in table.fields for table in tables)
+    few = 0 < len(writings) <= len(tables) + len(counted)
+    return few and (downloads or all(part.file.suffix == ".docx" for part in writings))
+
+
+def _one_export(tables: list[Records], counted: list[Corpus | Network], choices: Choices, related: bool) -> Corpus:
+    """GooSeeker's tables, which all describe the same documents."""
+    names = [*(f"{part.source.name} ({part.source.kind})" for part in counted), *(table.name for table in tables)]
+    strangers = Strangers(f"These files are not the tables of one export: {listing(names)}. Read one at a time.")
+    corpora = [part for part in counted if isinstance(part, Corpus)]
+    lists = [part for part in corpora if part.source.layout == "frequencies"]
+    cowords = [part for part in corpora if part.source.layout == "coword"]
+    matrices = [part for part in corpora if part.source.layout in MATRICES]
+    if len(corpora) < len(counted) or len(cowords) > 1 or len(matrices) > 1:
+        raise strangers
+    if not related and not all(map(_could_be_gooseekers, tables)):
+        raise strangers
+    if not (tables or cowords or matrices):
+        return lists[0]
+
+    tables = sorted(tables, key=_precedence)
+    corpus = matrices[0] if matrices else documents(tables.pop(0), choices) if tables else cowords[0]
+    for part in (*cowords, *lists):
         if part is not corpus and 2 * len({*corpus.words} & {*part.words}) < min(map(_size, (corpus, part))):
-            raise InputError(
+            raise Strangers(
                 f"{corpus.source.name} and {part.source.name} have few words in common, so they are not "
                 "tables of one export. Read one at a time."
             )
-    for other in documents[1:]:
-        corpus = _with_texts(corpus, other)
-    if matrix is not None and documents:
-        corpus = _checked_against(corpus, matrix)
+    for table in tables:
+        if (found := joined(corpus, table)) is None and not matrices:
+            raise strangers
+        corpus = (found or _unused(corpus, table.name)).noting(*credited(table.name, table.notes))
+    if cowords and corpus is not cowords[0]:
+        corpus = _checked_against(corpus, cowords[0])
     for listed in sorted(lists, key=_size):
         corpus = _with_list(corpus, listed)
-    return corpus
+    # What was set aside in the other tables matters too.
+    others = [part.source for part in corpora if part.source.name != corpus.source.name]
+    return corpus.noting(*(note for source in others for note in credited(source.name, source.notes)))
 
 
-def _stacked(parts: list[Corpus]) -> Corpus:
-    """One after another, the records of a search that its database exported a few hundred at a time."""
-    position = {word: n for n, word in enumerate(dict.fromkeys(word for part in parts for word in part.words))}
-    texts: list[str] = []
-    blocks, names = [], []
-    for part in parts:
-        counts, columns = part.need_documents("Joining"), np.array([position[word] for word in part.words])
-        rows = counts.shape[0]
-        blocks.append(
-            sparse.csr_array((counts.data.copy(), columns[counts.indices], counts.indptr), (rows, len(position)))
-        )
-        texts += part.texts or [""] * rows
-        names += [f"{part.source.name} {name}" for name in part.document_ids or range(1, rows + 1)]
-    joined = Corpus(
-        tuple(position),
-        sparse.vstack(blocks, format="csr"),
-        texts=tuple(texts) if any(texts) else None,
-        document_ids=tuple(names),
-        chosen=False,
-        source=parts[0].source,
+def _could_be_gooseekers(table: Records) -> bool:
+    return (
+        table.origins.get("id") == ["序号"] or bool(table.fields.keys() & {"matched", "segmented"}) or not table.headed
     )
-    files = listing(part.source.name for part in parts)
-    return _noting(one_case(joined), f"Joined the records of {files}.", f"已合并以下文件的记录：{files}。")
+
+
+def _precedence(table: Records) -> tuple[bool, ...]:
+    """Which table should give the words: one that lists them, or else one with a whole text in each row."""
+    ids = table.fields.get("id", [])
+    by_sentence = len(set(ids)) < len(ids)
+    return *(name not in table.fields for name in ("matched", "segmented")), by_sentence, "text" not in table.fields
 
 
 def _size(corpus: Corpus) -> int:
@@ -75,33 +110,16 @@ def _size(corpus: Corpus) -> int:
 
 
 def _noting(corpus: Corpus, en: str, zh: str) -> Corpus:
-    return replace(corpus, source=corpus.source.noting(Text(en, zh)))
+    return corpus.noting(Text(en, zh))
 
 
-def _unused(corpus: Corpus, other: Corpus) -> Corpus:
-    name = other.source.name
-    return _noting(
-        corpus, f"{name} ({other.source.kind}) was not needed.", f"{name}（{other.source.kind.zh}）无需使用。"
-    )
+def _unused(corpus: Corpus, name: str) -> Corpus:
+    return _noting(corpus, f"{name} was not needed.", f"{name} 无需使用。")
 
 
 def _restricted(corpus: Corpus, words: tuple[str, ...]) -> Corpus:
     position = {word: n for n, word in enumerate(corpus.words)}
     return replace(corpus.select(np.array([position[w] for w in words if w in position])), chosen=True)
-
-
-def _with_texts(corpus: Corpus, other: Corpus) -> Corpus:
-    if corpus.texts is not None or not (corpus.document_ids and other.document_ids and other.texts):
-        return _unused(corpus, other)
-    texts = dict(zip(other.document_ids, other.texts, strict=True))
-    found = sum(identifier in texts for identifier in corpus.document_ids)
-    if not found or len(texts) < len(other.texts):
-        return _unused(corpus, other)
-    return _noting(
-        replace(corpus, texts=tuple(texts.get(identifier, "") for identifier in corpus.document_ids)),
-        f"The texts of {found:,} documents come from {other.source.name}.",
-        f"{found:,} 篇文档的原文取自 {other.source.name}。",
-    )
 
 
 def _checked_against(corpus: Corpus, matrix: Corpus) -> Corpus:
@@ -126,7 +144,7 @@ def _checked_against(corpus: Corpus, matrix: Corpus) -> Corpus:
             f"{matrix.words[i]} and {matrix.words[j]} share {narrowed.cooccurrence[i, j]:.12g} documents "
             f"in the first and {matrix.cooccurrence[i, j]:.12g} in the second"
         )
-    if corpus.source.kind == KINDS["selection"]:
+    if corpus.source.layout in MATRICES:
         raise InputError(f"{ours} and {theirs} disagree: {problem}. Export both again, or read just one.")
     # Text may have been segmented or matched differently from the matrix, which is the user's own choice.
     return _noting(
@@ -144,7 +162,7 @@ def _with_list(corpus: Corpus, listed: Corpus) -> Corpus:
         count = len(corpus.words)
         return _noting(corpus, f"Kept the {count:,} words listed in {name}.", f"保留了 {name} 所列的 {count:,} 个词。")
     if corpus.frequency is not None:
-        return _unused(corpus, listed)
+        return _unused(corpus, name)
     known = {} if listed.word_counts is None else dict(zip(listed.words, listed.word_counts, strict=True))
     frequency, pairs = np.array([known.get(word, 0.0) for word in corpus.words]), corpus.cooccurrence
     if not known or (pairs.data > frequency[pairs.indices]).any():

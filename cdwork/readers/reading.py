@@ -1,32 +1,26 @@
-"""`read`: finds each file's table or graph, hands it to the right reader and joins the results."""
+"""`read`: opens each file of an input, and makes one corpus or network of them."""
 
 import hashlib
-import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
-from cdwork.messages import InputError, Text, listing
+from cdwork.messages import InputError, Text, listing, progress
 from cdwork.model import Corpus, Network
 from cdwork.options import Count, checked
-from cdwork.readers import delimited, files, layouts, workbooks
+from cdwork.readers import folders
 from cdwork.readers.choices import Choices, Kind
-from cdwork.readers.combining import combine
-from cdwork.readers.documents import documents, word_frequencies
-from cdwork.readers.edges import edges
-from cdwork.readers.editing import Synonyms, edit
-from cdwork.readers.graphs import graph, graph_format
+from cdwork.readers.combining import Strangers, combine
+from cdwork.readers.editing import edit
+from cdwork.readers.formats.files import SUFFIXES, UNREAD_SUFFIXES, File, load
 from cdwork.readers.limits import MOST_BYTES, within
-from cdwork.readers.matrices import coword, selection
-from cdwork.readers.tables import SAMPLE_ROWS, Row, Table
-from cdwork.readers.wordlists import Words
+from cdwork.readers.opening import Part, open_file, open_frame
+from cdwork.readers.wordlists import Synonyms, Words
 
-GOOSEEKER_TABLES = 6
-DOCUMENT_KINDS = ("matched", "segmented", "keywords", "text")
+GOOSEEKER_TABLES = 6  # of counts and word lists, in one export
 
 
 @checked
@@ -43,6 +37,8 @@ def read(
     pos: Words | None = None,
     stop_words: Words | None = None,
     user_words: Words | None = None,
+    duplicates: Literal["drop", "keep"] = "drop",
+    where: dict[str, Any] | None = None,
     drop: Words | None = None,
     synonyms: Synonyms | None = None,
     top: Count | None = None,
@@ -52,11 +48,12 @@ def read(
     Parameters
     ----------
     source
-        A file, a folder or zip of one export, a list of that export's files, or a DataFrame.
+        A file or a DataFrame; or a folder, zip or list of one export's tables, a search's downloads, or documents.
     kind
-        The layout, in place of a guess: coword, selection, matched, segmented, keywords, text or edges.
+        The layout, in place of a guess: coword, similarity, selection, transposed, matched, segmented,
+        keywords, text, lines or edges.
     sheet, column
-        The sheet (its name, or its number from 1), and the heading of the column of keywords or text.
+        The sheet (its name, or its number from 1), and the heading, tag or field that gives the words.
     encoding, separator, word_separator
         A text file's encoding, what stands between its cells, and what stands between a document's words.
     directed
@@ -66,7 +63,10 @@ def read(
     stop_words, user_words
         More words to leave out of keywords or text, and words to keep whole in raw text. Each is a list,
         one string with commas between the words, or a file.
-    drop, synonyms, top
+    duplicates
+        Whether to drop or keep the records that repeat another's DOI, its title, year and first author, or its
+        raw text. Rows of a matrix and of segmented text always stay.
+    where, drop, synonyms, top
         As in `cdwork.edit`.
 
     Returns
@@ -91,160 +91,72 @@ def read(
         pos=pos,
         stop_words=stop_words,
         user_words=user_words,
+        duplicates=duplicates,
     )
     if isinstance(source, pd.DataFrame):
-        table = _frame_table(source)
-        if not table.head or source.empty:
-            raise InputError("The DataFrame is empty.")
-        data = _read_table(table, layouts.recognise(table), choices)
+        data = combine("DataFrame", [open_frame(source, choices)], choices, related=True)
     else:
-        data = _read_export(files.as_paths(source), choices)
+        data = _read_paths(folders.as_paths(source), choices)
+    choices.use("duplicates")  # what has no duplicates to drop has none to keep either
     choices.refuse_unused(data.source.name, data.source.kind)
-    if drop is None and synonyms is None and top is None:
+    if not where and drop is None and synonyms is None and top is None:
         return data
-    return edit(data, drop=drop, synonyms=synonyms, top=top)  # type: ignore[arg-type]
+    return edit(data, where=where, drop=drop, synonyms=synonyms, top=top)  # type: ignore[arg-type]
 
 
-def _read_export(paths: list[Path], choices: Choices) -> Corpus | Network:
-    found = list(dict.fromkeys(file for path in paths for file in files.data_files(path)))
-    groups = files.exports(paths) if any(path.is_dir() for path in paths) else []
-    several = InputError(
-        f"{listing(path.resolve().name for path in paths)} holds {len(groups)} separate inputs: "
-        f"{listing((' + '.join(path.name for path in group) for group in groups), separator='; ')}. "
-        "Read one at a time, or give a list of the files that make one export."
-    )
-    # Files whose names do not show one export still get the chance to prove it by their content.
-    if len(groups) > 1 and len(found) > GOOSEEKER_TABLES:
-        raise several
-    parts, hashes, size = [], [], 0
+def _read_paths(paths: list[Path], choices: Choices) -> Corpus | Network:
+    name = listing((path.resolve().name for path in paths), 3)
+    groups = folders.exports(paths) if any(path.is_dir() for path in paths) else []
     try:
-        for file in chain.from_iterable(map(files.load, found)):
-            within(listing(path.name for path in paths), size := size + len(file.data), MOST_BYTES, "bytes")
-            parts.append(_read_file(file, choices))
-            hashes.append((file.name, hashlib.sha256(file.data).hexdigest()))
-        data = combine(parts, related=len(groups) <= 1)
+        files, unread = _load_all(name, paths)
+        parts: list[Part] = []
+        counted = 0
+        for file in progress(files, label=f"Opening {name}"):
+            parts.append(open_file(file, choices, alone=len(files) == 1))
+            if (counted := counted + isinstance(parts[-1], Corpus | Network)) > GOOSEEKER_TABLES:
+                raise Strangers(f"{name} has more matrices than one export does. Read one at a time.")
+        data = combine(name, parts, choices, related=len(groups) <= 1)
     except MemoryError:
-        raise InputError(f"{listing(path.name for path in paths)} is too large for this computer's memory.") from None
-    except InputError as error:
-        raise InputError(f"{several} ({error})") if len(groups) > 1 else error from None
-    # What was set aside in the other tables matters too.
-    notes = [note for part in parts if part.source.name != data.source.name for note in _credited(part)]
-    return replace(data, source=replace(data.source.noting(*notes), files=tuple(hashes)))
+        raise InputError(f"{name} is too large for this computer's memory.") from None
+    except Strangers as error:
+        if len(groups) <= 1:
+            raise InputError(str(error)) from None
+        inputs = listing((" + ".join(path.name for path in group) for group in groups), separator="; ")
+        raise InputError(
+            f"{name} holds {len(groups)} separate inputs: {inputs}. Read one at a time, or give a list of the files "
+            f"that make one export. ({error})"
+        ) from None
+    source = replace(data.source, files=tuple((file.name, hashlib.sha256(file.data).hexdigest()) for file in files))
+    if unread:
+        source = source.noting(
+            Text(
+                f"Files in forms that cdwork does not read, left out: {listing(unread, 5)}. Save any that belong as "
+                "docx, txt or xlsx.",
+                f"以下文件的格式无法读取，未纳入分析：{listing(unread, 5, '、')}。"
+                "如需纳入，请另存为 docx、txt 或 xlsx。",
+            )
+        )
+    return replace(data, source=source)
 
 
-def _credited(part: Corpus | Network) -> Iterator[Text]:
-    name = part.source.name
-    return (Text(f"{name}: {note}", f"{name}：{note.zh}") for note in part.source.notes)
+def _load_all(name: str, paths: list[Path]) -> tuple[list[File], list[str]]:
+    """The files to read, and the names of those in a folder or zip that may hold documents but cannot be read."""
+    files, unread, size = [], [], 0
+    for path, folder in dict(_each_path(paths)).items():
+        if path not in paths and path.suffix.lower() in UNREAD_SUFFIXES:
+            unread.append(path.name)
+            continue
+        for file in load(path, folder):
+            if path.suffix.lower() == ".zip" and file.suffix in UNREAD_SUFFIXES:
+                unread.append(file.name)
+            else:
+                within(name, size := size + len(file.data), MOST_BYTES, "bytes")
+                files.append(file)
+    return files, unread
 
 
-def _read_file(file: files.File, choices: Choices) -> Corpus | Network:
-    if file.data.startswith((workbooks.XLSX, workbooks.XLS)):
-        return _read_best(file, workbooks.sheets(file, choices.use("sheet")), choices)
-    if not file.data or file.data.isspace():
-        raise InputError(f"{file.name} is empty.")
-    encoding = choices.use("encoding") or file.encoding()
-    start = "".join(line[:10_000] for line in islice(file.lines(encoding), SAMPLE_ROWS))
-    if form := graph_format(start):
-        return graph(file, form, encoding, choices)
-    if re.match(r"\s*<", start) and re.search(r"<table\b", start, re.IGNORECASE):
-        return _read_best(file, iter([delimited.html_table(file, encoding)]), choices)
-    if file.suffix in (".xlsx", ".xlsm"):
-        raise InputError(f"{file.name} is a text file under a workbook's name. Rename it to end in .csv.")
-    if file.suffix in (".gml", ".graphml", ".gexf", ".net", ".paj") or re.match(r"\s*(<[?!h]|[\[{]\s*[\[{\"])", start):
-        raise InputError(f"{file.name} is not a table, a text or a graph in a known format.")
-    if records := delimited.tagged_records(file, encoding, start):
-        return _read_best(file, iter([records]), choices)
-    return _read_text(file, encoding, choices)
-
-
-def _read_best(file: files.File, tables: Iterator[Table], choices: Choices) -> Corpus | Network:
-    """Read the first table that has the layout asked for, or else any known one, or else any content."""
-    best: tuple[int, Table, str | None] | None = None
-    for table in filter(lambda table: table.head, tables):
-        kind = layouts.recognise(table)
-        rank = 0 if kind is None else 1 if kind == "frequencies" else 2 + _is_wanted(table, kind, choices)
-        if rank == 3 and kind == "selection" and layouts.identifier_column(table) is None:
-            rank = 2  # any table of numbers has this shape, so a later sheet may fit better
-        if best is None or rank > best[0]:
-            best = rank, table, kind
-        if rank == 3:
-            break
-    if best is None:
-        raise InputError(f"{file.name} is empty.")
-    return _read_table(*best[1:], choices)
-
-
-def _is_wanted(table: Table, kind: str | None, choices: Choices) -> bool:
-    if "column" in choices.given:
-        return table.find(choices.given["column"]) is not None
-    return kind is not None and choices.given.get("kind", kind) == kind
-
-
-def _read_text(file: files.File, encoding: str, choices: Choices) -> Corpus | Network:
-    """Read a text file as a table if some separator makes it one, and otherwise as a document a line."""
-    separator, asked = choices.use("separator"), choices.given.get("kind")
-    lines, columned = delimited.whole_lines(file, encoding), None
-    if not lines.head:
-        raise InputError(f"{file.name} is empty.")
-    if layouts.lone_heading(lines):
-        lines = delimited.single_column(file, encoding, lines)
-    else:
-        for table in delimited.readings(file, encoding, separator):
-            if not table.head:
-                raise InputError(f"{file.name} is empty.")
-            kind = layouts.recognise(table)
-            if kind in (*DOCUMENT_KINDS, "frequencies") and not _is_headed(file, table, kind):
-                kind = None
-            if _is_wanted(table, kind, choices) or (kind and not (asked in DOCUMENT_KINDS and kind == "edges")):
-                return _read_table(table, kind, choices)
-            if columned is None and len(table.columns) > 1:
-                columned = table
-        if columned is not None and asked not in DOCUMENT_KINDS and (asked or layouts.is_grid(columned)):
-            return _read_table(columned, None, choices)
-        if file.suffix == ".csv":
-            lines = delimited.single_column(file, encoding, lines)
-    if separator is not None:
-        choices.given.setdefault("word_separator", separator)
-    return _read_table(lines, None, choices)
-
-
-def _is_headed(file: files.File, table: Table, kind: str | None) -> bool:
-    """Whether the first line is a header, and not a document that happens to hold a word such as 内容."""
-    tabular = file.suffix in (".csv", ".tsv")
-    if kind == "text" and not (tabular and table.even):
-        texts = table.values(layouts.word_column(table, kind) or 0)
-        if max(map(len, texts)) <= 4 or all(text.isascii() and text.isalpha() for text in texts):
-            return False
-    return table.even or tabular
-
-
-def _read_table(table: Table, recognised: str | None, choices: Choices) -> Corpus | Network:
-    kind = choices.use("kind", None if "column" in choices.given else recognised)
-    if not table.sample and kind != "edges" and not (kind in DOCUMENT_KINDS and len(table.columns) == 1):
-        raise InputError(f"{table.name} has a header or a single line, and no data under it.")
-    if kind in ("segmented", "keywords") and recognised in (None, "edges") and "column" not in choices.given:
-        table = delimited.joined_cells(table) if len(table.columns) > 1 else table
-    if kind == "frequencies":
-        return word_frequencies(table)
-    if kind is None or kind in DOCUMENT_KINDS:
-        return documents(table, kind, choices)
-    return {"coword": coword, "selection": selection, "edges": edges}[kind](table, choices)
-
-
-def _frame_table(frame: pd.DataFrame) -> Table:
-    if frame.columns.nlevels > 1 or frame.index.nlevels > 1:
-        raise InputError("The DataFrame must have one level of column names and one of row names.")
-    # Row numbers, even those left by a filter, are labels only if the columns have them too.
-    numbered = pd.api.types.is_integer_dtype(frame.index) and frame.index.name is None
-    labelled = not numbered or set(map(str, frame.index)) == set(map(str, frame.columns))
-
-    def rows() -> Iterator[Row]:
-        yield 1, [frame.index.name or ""] * labelled + list(frame.columns)
-        for start in range(0, len(frame), 1000):
-            chunk = frame.iloc[start : start + 1000]
-            cells = chunk.to_numpy(dtype=object, copy=True)
-            cells[pd.isna(cells)] = ""
-            for line, (label, row) in enumerate(zip(chunk.index, cells.tolist(), strict=True), start + 2):
-                yield line, [label] * labelled + row
-
-    return Table("DataFrame", rows)
+def _each_path(paths: list[Path]) -> Iterator[tuple[Path, str]]:
+    """Each file, with the name of the folder that it lies in."""
+    for given in paths:
+        for path in folders.files_under(given, SUFFIXES + UNREAD_SUFFIXES) if given.is_dir() else [given]:
+            yield path, path.absolute().parent.name

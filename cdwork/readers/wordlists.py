@@ -3,21 +3,27 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from itertools import dropwhile
+from operator import not_
 from pathlib import Path
 from typing import Any
 
 from cdwork.messages import InputError
-from cdwork.readers import delimited, files, workbooks
-from cdwork.readers.tables import Table, heading, word
+from cdwork.readers import folders
+from cdwork.readers.formats import delimited, files, workbooks
+from cdwork.readers.formats.tables import Table
+from cdwork.text.cleaning import heading, word
 
 Words = list[str] | str
+Synonyms = dict[str, str] | dict[str, list[str]] | str
 COMMA = re.compile("[,，、;；\t\n]")
 HEADING = re.compile("words?|terms?|from|source|variant|synonyms?|标签词|词|词语|原词|同义词|停用词|序号")
+REPLACEMENT = re.compile("replace(by|ment|with)?|to|target|(合并|替换|归并|改)[为成]|(替换|标准|规范|目标)词")
 
 
 def word_list(option: str, given: Any) -> list[str]:
     if _is_path(given):
-        rows = _rows(given)
+        rows = [[*filter(None, row)] for row in _headed_rows(given)[1]]
         # A word list may have counts and tags beside each word, as GooSeeker's and jieba's do.
         counted = all(len(row) > 1 and row[1].isdigit() for row in rows)
         given = [item for row in rows for item in (row[:1] if counted else row)]
@@ -33,29 +39,40 @@ def word_list(option: str, given: Any) -> list[str]:
 
 
 def synonym_map(given: Any) -> dict[str, str]:
-    """Each variant, with the word that it finally becomes."""
+    """Each variant, with the word that it finally becomes, or "" if a thesaurus removes it."""
     pairs = []
     if _is_path(given):
-        for row in _rows(given):
-            if len(row := row if len(row) > 1 else row[0].split()) != 2:
-                raise InputError(
-                    f"{Path(given).name}: the row {' | '.join(row)} needs two cells: a word, then the "
-                    "word that replaces it."
-                )
-            pairs.append((row[0], row[1]))
+        pairs = _listed_synonyms(given)
     elif isinstance(given, Mapping):
         for key, value in given.items():
             grouped = isinstance(value, list | tuple | set)
             pairs += [(word(v), word(key)) for v in value] if grouped else [(word(key), word(value or ""))]
+        for variant in (variant for variant, kept in pairs if not kept):
+            raise InputError(f"synonyms: {variant} has no word to replace it. To remove it, use drop.")
     else:
         raise InputError(f"synonyms must be a dict such as {{'宾馆': '酒店'}} or a file, not {given!r:.60}.")
     direct: dict[str, str] = {}
     for variant, kept in pairs:
-        if not kept:
-            raise InputError(f"synonyms: {variant} has no word to replace it. To remove it, use drop.")
         if variant != kept and direct.setdefault(variant, kept) != kept:
             raise InputError(f"synonyms: {variant} becomes both {direct[variant]} and {kept}. Keep one.")
     return {variant: _end_of_chain(variant, direct) for variant in direct}
+
+
+def _listed_synonyms(path: folders.PathLike) -> list[tuple[str, str]]:
+    """A file's rows as pairs of a word and its replacement. Longer rows are groups, which the first word names."""
+    header, rows = _headed_rows(path)
+    if len(header) > 1 and REPLACEMENT.fullmatch(heading(header[1])):  # as in VOSviewer's thesaurus
+        return [(row[0], "".join(row[1:2])) for row in rows]
+    rows = [[*filter(None, row)] for row in rows]
+    if all(len(row) == 1 for row in rows):
+        rows = [row[0].split() for row in rows]
+    for row in (row for row in rows if len(row) < 2):
+        raise InputError(
+            f"{Path(path).name}: the row {row[0]} needs two cells: a word, then the word that replaces it."
+        )
+    if all(len(row) == 2 for row in rows):
+        return [(variant, kept) for variant, kept in rows]
+    return [(variant, kept) for kept, *variants in rows for variant in variants]
 
 
 def _end_of_chain(variant: str, direct: dict[str, str]) -> str:
@@ -73,18 +90,23 @@ def _is_path(given: Any) -> bool:
     return bool(named) or isinstance(given, os.PathLike)
 
 
-def _rows(path: files.PathLike) -> list[list[str]]:
-    """The filled cells of each row, without a header."""
-    file = files.load(files.as_paths(path)[0])[0]
+def _headed_rows(path: folders.PathLike) -> tuple[list[str], list[list[str]]]:
+    """A file's header, if it has one, and its other rows, each from its first filled cell on."""
+    file = files.load(folders.as_paths(path)[0])[0]
     if file.data.startswith((workbooks.XLSX, workbooks.XLS)):
         table = next(workbooks.sheets(file), None)
     else:
         encoding = file.encoding()
         table = next(delimited.readings(file, encoding, ",")) if file.suffix == ".csv" else None
         if table is None or not table.head or len(table.columns) == 1:
-            lines = [COMMA.split(line) for line in file.lines(encoding)]
+            lines = [COMMA.split(line.rstrip("\n")) for line in file.lines(encoding)]
             table = Table(file.name, lambda: enumerate(lines, 1))
-    rows = [[*filter(None, map(word, cells))] for _, cells in (table.rows() if table else ())]
+    rows = [[*dropwhile(not_, map(word, cells))] for _, cells in (table.rows() if table else ())]
     if not rows:
         raise InputError(f"{file.name} is empty.")
-    return rows[1:] if file.suffix != ".txt" and HEADING.fullmatch(heading(rows[0][0])) else rows
+    first, second, *_ = map(heading, [*rows[0], ""])
+    if (file.suffix != ".txt" and HEADING.fullmatch(first)) or (
+        first in ("label", "原词") and REPLACEMENT.fullmatch(second)
+    ):
+        return rows[0], rows[1:]
+    return [], rows

@@ -13,6 +13,7 @@ from cdwork import __version__, plot
 from cdwork.analysis.results import MOST_MATRIX_WORDS
 from cdwork.analysis.write_up import describe
 from cdwork.messages import Text
+from cdwork.privacy import masked
 from cdwork.report.parameters import word_files
 from cdwork.report.study import Study
 from cdwork.report.writer import Writer
@@ -117,17 +118,18 @@ def write_up(study: Study, out: Writer, options: Mapping[str, Any]) -> None:
     digests = [(path.name, hashlib.sha256(path.read_bytes()).hexdigest()) for path in lists.values()]
     options = {**options, **{name: path.name for name, path in lists.items()}}
     out.sheet("methods", pd.DataFrame({"text": [paragraph, *references]}))
-    rows = {
-        **{name: f"SHA-256 {digest}" for name, digest in (*study.net.source.files, *digests)},
-        Text("Options", "选项"): json.dumps(options, ensure_ascii=False, default=str),
-        Text("Versions", "软件版本"): ", ".join(f"{name} {number}" for name, number in versions.items()),
-    }
-    items = pd.Index(list(rows), dtype=object, name=Text("Item", "项目"))
-    out.sheets["about"] = pd.DataFrame({"value": list(rows.values())}, items.rename("item"))
+    rows = [
+        (Text("Options", "选项"), json.dumps(options, ensure_ascii=False, default=str)),
+        (Text("Versions", "软件版本"), ", ".join(f"{name} {number}" for name, number in versions.items())),
+        *((masked(name), f"SHA-256 {digest}") for name, digest in (*digests, *study.net.source.files)),
+    ]
+    names, values = zip(*rows, strict=True)
+    items = pd.Index(names, dtype=object, name=Text("Item", "项目"))
+    out.sheets["about"] = pd.DataFrame({"value": values}, items.rename("item"))
     caption = Text(
         "The same files, options and versions give the same report. Save the options as options.yaml and run: "
         "cdwork report FILES --parameters options.yaml",
         "使用相同的文件、选项和软件版本即可得到相同的报告。把选项保存为 options.yaml，然后运行："
         "cdwork report 文件 --parameters options.yaml",
     )
-    out.table("about", out.sheets["about"].set_axis(items).set_axis([Text("Value", "内容")], axis=1), caption)
+    out.table("about", out.sheets["about"].set_axis(items).set_axis([Text("Value", "内容")], axis=1), caption, 40)

@@ -24,11 +24,10 @@ def assigned(code: str) -> list[str]:
 def word_files(parameters: Mapping[str, Any]) -> dict[str, Path]:
     """The parameters that name a file of words, where they could also have listed the words."""
     given = {name: parameters.get(name) for name in ("drop", "synonyms", "stop_words", "user_words")}
-    # Unlike Path's methods, these do not raise on a list of words too long to be a name.
-    named = {
-        name: os.path.expanduser(str(text).strip('"')) for name, text in given.items() if isinstance(text, str | Path)
-    }  # noqa: PTH111
-    return {name: Path(text) for name, text in named.items() if os.path.isfile(text)}  # noqa: PTH113
+    paths = {name: Path(str(text).strip('"')) for name, text in given.items() if isinstance(text, str | Path)}
+    paths = {name: path.expanduser() if path.parts[:1] == ("~",) else path for name, path in paths.items()}
+    # Unlike Path.is_file, this does not raise on a list of words too long to be a name.
+    return {name: path for name, path in paths.items() if os.path.isfile(path)}  # noqa: PTH113
 
 
 def refuse_unknown(given: Iterable[str], known: list[str]) -> None:

@@ -14,11 +14,12 @@ from xml.etree import ElementTree
 import numpy as np
 
 from cdwork.messages import InputError, Text, listing
-from cdwork.model import Network, Source
-from cdwork.readers.choices import KINDS, Choices
-from cdwork.readers.files import File
+from cdwork.model import Network
+from cdwork.readers.choices import KINDS, Choices, source_of
+from cdwork.readers.formats.files import File
+from cdwork.readers.formats.tables import number
 from cdwork.readers.limits import MOST_NODES, within
-from cdwork.readers.tables import number, word
+from cdwork.text.cleaning import word
 
 SIGNATURES = {
     "gexf": r"\A\s*<.*<gexf\b|\A\s*<gexf\b",
@@ -44,12 +45,12 @@ def graph_format(start: str) -> str | None:
 def graph(file: File, form: str, encoding: str, choices: Choices) -> Network:
     parse = {"gexf": _gexf, "graphml": _graphml, "gml": _gml, "pajek": _pajek}[form]
     try:
-        found = parse("".join(file.lines(encoding)).lstrip())
+        found = parse(file.text(encoding).lstrip())
     except KeyError as error:
         raise InputError(f"{file.name}: a node or an edge has no {error}.") from None
     except (ElementTree.ParseError, ValueError) as error:
         raise InputError(f"{file.name} cannot be read as {KINDS[form]}: {error}.") from None
-    source = Source(file.name, KINDS[form])
+    source = source_of(file.name, form)
     labels = {node: word(label) or node for node, label in found.labels.items()}
     if shared := [label for label, uses in Counter(labels.values()).items() if uses > 1]:
         source = source.noting(

@@ -9,14 +9,14 @@ from typing import Any
 from xml.etree import ElementTree
 
 from cdwork.messages import InputError, listing, unknown
-from cdwork.readers.files import File, archive
+from cdwork.readers.formats.files import File, archive
+from cdwork.readers.formats.tables import Row, Table, letters
 from cdwork.readers.limits import MOST_SHEET_CELLS
-from cdwork.readers.tables import Row, Table, letters
 
 XLSX, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-# A cell that is only formatted closes itself, and calamine skips it.
-COLUMN = re.compile(rb' r="([A-Z]{1,3})\d+"[^>/]*>')
-LAST_ROW = re.compile(rb'.* r="[A-Z]{1,3}(\d+)"[^>/]*>', re.DOTALL)
+# A cell that is only formatted closes at once, and calamine skips it.
+COLUMN = re.compile(rb' r="([A-Z]{1,3})\d+"[^>/]*>(?!</)')
+LAST_ROW = re.compile(rb'.* r="[A-Z]{1,3}(\d+)"[^>/]*>(?!</)', re.DOTALL)
 UNCALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 MOST_EMPTY_CELLS = 5_000_000
 

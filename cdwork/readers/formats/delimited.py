@@ -1,27 +1,21 @@
-"""A text file as a table: delimited values, or the HTML that CNKI saves under the name .xls."""
+"""A text file as a table of delimited values."""
 
 import csv
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from html import unescape
 from itertools import islice
+from typing import Literal
 
 from cdwork.messages import InputError
-from cdwork.readers.files import File
-from cdwork.readers.tables import DECIMAL_COMMA, SAMPLE_ROWS, Row, Table, word
+from cdwork.readers.formats.files import File
+from cdwork.readers.formats.tables import DECIMAL_COMMA, SAMPLE_ROWS, Row, Table
+from cdwork.text.cleaning import word
 
 SEPARATORS = "\t,;|，； "
-# The tag that opens a record, and the tag of its keywords.
-TAGGED = {
-    "RT ": "K1 ",
-    "%0 ": "%K ",
-    "TY  - ": "KW  - ",
-    "PT [A-Z]$": "DE ",
-    r"\{Reference Type\}:": r"\{Keywords\}:",
-    "SrcDatabase-来源库:": "Keyword-关键词:",
-}
+STRAY_QUOTE = r'"(?<=[^,"\n]")[^,"\r\n]'  # in the middle of a cell, and not doubled
+Quoting = Literal["escaped", "unescaped", "none"]
 csv.field_size_limit(max(csv.field_size_limit(), 2**27))  # a cell can hold a whole article
 
 
@@ -38,15 +32,8 @@ def readings(file: File, encoding: str, separator: str | None) -> Iterator[Table
 
     present = [mark for mark in SEPARATORS if any(mark in line for line in head)]
     for mark in [separator] if separator else sorted(present, key=lambda m: (m == " ", -evenness(m))):
-        quoting: int = csv.QUOTE_MINIMAL
-        if mark != "," and b'"' in file.data:
-            # Excel quotes cells, but Web of Science and most scripts leave a quotation mark as it is.
-            try:
-                deque(_rows(file, encoding, mark, quoting), maxlen=0)
-            except InputError:
-                quoting = csv.QUOTE_NONE
         decimal = "," if mark != "," and _decimal_commas(head, mark) else "."
-        yield Table(file.name, partial(_rows, file, encoding, mark, quoting), decimal)
+        yield Table(file.name, partial(_rows, file, encoding, mark, _quoting(file, encoding, mark)), decimal, mark)
 
 
 def whole_lines(file: File, encoding: str) -> Table:
@@ -65,24 +52,25 @@ def joined_cells(table: Table) -> Table:
     return Table(table.name, lambda: ((n, [";".join(map(word, row)) + ";"]) for n, row in table.rows()))
 
 
-def tagged_records(file: File, encoding: str, start: str) -> Table | None:
-    """The keywords of a RefWorks, EndNote, NoteExpress, RIS or Web of Science text export."""
-    for opening, tag in TAGGED.items():
-        if re.search(f"^{opening}", start, re.MULTILINE) and re.search(f"^{tag}", start, re.MULTILINE):
-            records = re.split(f"^{opening}", "".join(file.lines(encoding)), flags=re.MULTILINE)[1:]
-            field = re.compile(f"^{tag}(.*(?:\n   .*)*)", re.MULTILINE)  # a long field goes on, indented
-            rows = [[";".join(field.findall(record)).replace("\n   ", " ") + ";"] for record in records]
-            return Table(file.name, partial(enumerate, [["keywords"], *rows], 1))
-    return None
+def _quoting(file: File, encoding: str, mark: str) -> Quoting:
+    """Excel escapes the quotation marks in a cell, IEEE Xplore does not, and Web of Science quotes no cell."""
+
+    def widths(quoting: Quoting) -> set[int]:
+        try:
+            return {len(cells) for _, cells in _rows(file, encoding, mark, quoting) if cells}
+        except InputError:
+            return set()
+
+    true_csv = mark == "," and file.suffix == ".csv"
+    if not re.search(STRAY_QUOTE.encode() if true_csv else b'"', file.data) or widths("escaped"):
+        return "escaped"
+    if mark == "," and len(widths("unescaped")) == 1:
+        return "unescaped"
+    return "escaped" if true_csv else "none"  # the first then names the row at fault
 
 
-def html_table(file: File, encoding: str) -> Table:
-    flags = re.DOTALL | re.IGNORECASE
-    rows = [
-        [unescape(re.sub("<[^<>]*>", "", cell)) for cell in re.split(r"<t[dh]\b[^>]*>", row, flags=flags)[1:]]
-        for row in re.split(r"<tr\b[^>]*>", "".join(file.lines(encoding)), flags=flags)[1:]
-    ]
-    return Table(file.name, lambda: enumerate(rows, 1))
+def _escaped(line: str) -> str:
+    return re.sub(r'(?<=[^,])"(?!,|$)', '""', line) if re.search(STRAY_QUOTE, line) else line
 
 
 def _decimal_commas(head: list[str], mark: str) -> bool:
@@ -91,9 +79,10 @@ def _decimal_commas(head: list[str], mark: str) -> bool:
     return any(re.fullmatch(r"[\d.]+,\d+" if mark == ";" else DECIMAL_COMMA, cell) for cell in cells)
 
 
-def _rows(file: File, encoding: str, mark: str, quoting: int) -> Iterator[Row]:
-    lines = file.lines(encoding)
-    reader = csv.reader(lines, delimiter=mark, quoting=quoting, skipinitialspace=True, strict=True)  # type: ignore[arg-type]
+def _rows(file: File, encoding: str, mark: str, quoting: Quoting) -> Iterator[Row]:
+    lines = map(_escaped, file.lines(encoding)) if quoting == "unescaped" else file.lines(encoding)
+    quote = None if quoting == "none" else '"'
+    reader = csv.reader(lines, delimiter=mark, quotechar=quote, skipinitialspace=True, strict=True)
     line = 0
     try:
         for line, cells in enumerate(reader, 1):

@@ -9,21 +9,22 @@ import numpy as np
 
 from cdwork.messages import InputError
 from cdwork.model import Network
-from cdwork.readers import layouts
-from cdwork.readers.choices import KINDS, Choices
+from cdwork.readers.choices import Choices, source_of
+from cdwork.readers.formats.tables import Table
+from cdwork.readers.layouts.counts import Counts
+from cdwork.readers.layouts.recognising import SOURCE, TARGET, WEIGHT
 from cdwork.readers.limits import MOST_NODES, within
-from cdwork.readers.matrices import Counts
-from cdwork.readers.tables import Table, word
+from cdwork.text.cleaning import word
 
 
 def edges(table: Table, choices: Choices) -> Network:
     if len(table.columns) < 2:
         raise InputError(f"{table.name} needs two columns of nodes to be an edge list.")
-    named = table.named(layouts.SOURCE)[:1] + table.named(layouts.TARGET)[:1]
+    named = table.named(SOURCE)[:1] + table.named(TARGET)[:1]
     ends = named if len(named) == 2 else table.columns[:2]
     others = [column for column in table.columns if column not in ends]
     headed = len(named) == 2 or _has_header(table, ends, others)
-    weight = next(iter(table.named(layouts.WEIGHT)), None) if headed else None
+    weight = next(iter(table.named(WEIGHT)), None) if headed else None
     if weight is None and len(others) == 1 and not (headed and _is_description(table, others[0])):
         weight = others[0]
     if len(named) < 2:
@@ -54,7 +55,9 @@ def edges(table: Table, choices: Choices) -> Network:
     if not directed and "directed" not in choices.given:
         table.note("Read as undirected; the option directed changes this.", "按无向图读取；可用 directed 选项调整。")
     values = np.ones(len(pairs) // 2) if weight is None else np.asarray(weights)
-    return Network.from_edges(nodes, np.asarray(pairs), values, directed=directed, source=table.source(KINDS["edges"]))
+    return Network.from_edges(
+        nodes, np.asarray(pairs), values, directed=directed, source=source_of(table.name, "edges", table.notes)
+    )
 
 
 def _has_header(table: Table, ends: list[int], others: list[int]) -> bool:

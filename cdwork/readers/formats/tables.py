@@ -1,44 +1,24 @@
 """A table of raw cells, whatever file it came from: its header, its rows and their addresses."""
 
-import datetime
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import dropwhile, islice
 from typing import Any
-from unicodedata import normalize
 
 from cdwork.messages import InputError, Text, listing
-from cdwork.model import Source
+from cdwork.privacy import masked
+from cdwork.text import headings
+from cdwork.text.cleaning import word
 
 Row = tuple[int, Sequence[Any]]  # its number in the file, and its cells from column A on
 SAMPLE_ROWS = 200
 COMMENTS = ("# ", "% ")  # as published edge lists begin
-PADDING = "\0  \t\r\n\v\f\xa0\u2002\u2003\u2009\u200b\u200c\u200d\u200e\u200f\u202f\u2060\u3000\ufeff"
 SPREADSHEET_ERROR = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!)")
-DEFUSED = ("'=", "'+", "'-", "'@")  # how a csv keeps Excel from running a word as a formula
 BOOLEANS = {"TRUE": 1.0, "True": 1.0, "true": 1.0, "FALSE": 0.0, "False": 0.0, "false": 0.0}
 DECIMAL_COMMA = re.compile(r"0,\d+|\d+,(\d\d?|\d{4,})")  # which cannot be marking thousands
 GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,.' \xa0\u202f])\d{3})(?:\1\d{3})*([.,]\d+)?")
-
-
-def word(cell: Any) -> str:
-    """A cell as the text that was typed.
-
-    >>> word(2020.0), word(" 1.10\u3000"), word(True)
-    ('2020', '1.10', 'TRUE')
-    """
-    if isinstance(cell, str):
-        text = normalize("NFC", cell.strip(PADDING))  # macOS stores an accent apart from its letter
-        return text[1:] if text.startswith(DEFUSED) else text
-    if isinstance(cell, bool):
-        return str(cell).upper()
-    if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell))
-    if isinstance(cell, datetime.date):
-        return str(cell).removesuffix(" 00:00:00")
-    return str(getattr(cell, "value", cell))  # calamine's error cells keep their text there
 
 
 def number(cell: Any, decimal: str = ".") -> float | None:
@@ -68,16 +48,12 @@ def letters(column: int) -> str:
     return (letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
-def heading(text: str) -> str:
-    """A header without the case and spacing that differ between exports."""
-    return re.sub(r"[\s_#-]+", "", text).casefold()
-
-
 class Table:
-    """Rows that can be read more than once. Guesses look only at `header` and `sample`."""
+    """Rows that can be read more than once. `header` and `sample` show its layout, which its reader then checks."""
 
-    def __init__(self, name: str, rows: Callable[[], Iterable[Row]], decimal: str = ".") -> None:
+    def __init__(self, name: str, rows: Callable[[], Iterable[Row]], decimal: str = ".", separator: str = "") -> None:
         self.name, self._rows, self.decimal = name, rows, decimal
+        self.separator = separator  # between the cells, if they were cut from lines of text
         self.notes: list[Text] = []
         if decimal == ",":
             self.note("Commas in numbers were read as decimal points.", "数字中的逗号按小数点读取。")
@@ -107,8 +83,21 @@ class Table:
     @cached_property
     def _block(self) -> list[list[str]]:
         rows = [cells for _, cells in self.head[self.titles :]]
+        rows += self._late_rows(rows) if len(self.head) == SAMPLE_ROWS else []
         width = max(map(len, rows))
         return [cells + [""] * (width - len(cells)) for cells in rows]
+
+    def _late_rows(self, early: list[list[str]]) -> Iterator[list[str]]:
+        """For each column that starts blank, the first row that has a word in it."""
+        header, *rows = early
+        filled = {column for cells in rows for column, cell in enumerate(cells) if cell}
+        blank = [column for column, name in enumerate(header) if name and column not in filled]
+        for _, cells in self.rows(self.head[-1][0] + 1) if blank else ():
+            if found := [column for column in blank if column < len(cells) and cells[column] != ""]:
+                if any(self.number(cells[column]) is None for column in found):
+                    yield [word(cell) for cell in cells]
+                if not (blank := [column for column in blank if column not in found]):
+                    return
 
     @property
     def header(self) -> list[str]:
@@ -116,7 +105,7 @@ class Table:
 
     @cached_property
     def sample(self) -> list[list[str]]:
-        """The first rows under the header, all as wide as it."""
+        """The first rows under the header, and later ones that show what those leave blank, all as wide as it."""
         return [cells for cells in self._block[1:] if cells != self.header]
 
     @cached_property
@@ -135,10 +124,6 @@ class Table:
     def last_heading(self) -> int:
         return max(column for column, text in enumerate(self.header) if text)
 
-    def find(self, name: object) -> int | None:
-        """The column with this heading."""
-        return next((c for c in self.columns if self._headings[c] == heading(str(name))), None)
-
     def values(self, column: int) -> list[str]:
         return [cells[column] for cells in self.sample if cells[column]]
 
@@ -153,17 +138,12 @@ class Table:
 
     def named(self, pattern: str) -> list[int]:
         """The columns whose heading is one of the pattern's alternatives, the earlier alternatives first."""
-        names = pattern.split("|")
-        return [c for name in names for c, text in enumerate(self._headings) if re.fullmatch(name, text)]
-
-    @cached_property
-    def _headings(self) -> list[str]:
-        return [heading(text) for text in self.header]
+        return headings.named(self.header, pattern)
 
     def body(self, headed: bool = True) -> Iterator[Row]:
         """The rows of data, each at least as wide as the header."""
         if self.titles:
-            above = listing((" ".join(filter(None, cells))[:40] for _, cells in self.head[: self.titles]), 3)
+            above = listing((masked(" ".join(filter(None, cells)))[:40] for _, cells in self.head[: self.titles]), 3)
             self.note(f"Set aside above the table: {above}", f"已略去表格上方的内容：{above}")
         header, first = self.header, self.columns[-1]
         for line, cells in self.rows(self.header_line + headed):
@@ -180,9 +160,6 @@ class Table:
     def note_unused(self, columns: Iterable[int]) -> None:
         if names := [self.header[column] or letters(column) for column in columns]:
             self.note(f"Columns set aside: {listing(names)}.", f"未使用的列：{listing(names, separator='、')}。")
-
-    def source(self, kind: Text) -> Source:
-        return Source(self.name, kind, tuple(dict.fromkeys(self.notes)))
 
     def fault(self, line: int, column: int, problem: str) -> InputError:
         return InputError(f"{self.name}, cell {letters(column)}{line}: {problem}")

@@ -1,0 +1,59 @@
+"""Reads BibTeX, as Scopus, Web of Science and reference managers write it."""
+
+import logging
+import re
+
+from cdwork.messages import InputError
+from cdwork.readers.records import Records
+from cdwork.text.cleaning import word
+
+ENTRY = re.compile(r"^[ \t]*@\w+[ \t]*\{[^\n,]*,\s*[\w -]+=", re.MULTILINE)
+TAGS = {
+    "title": "title",
+    "year": "year",
+    "date": "date month",
+    "authors": "author",
+    "institutions": "affiliations affiliation institution school",
+    "source": "journal journaltitle booktitle",
+    "doi": "doi",
+    "abstract": "abstract",
+    "keywords": "keywords keyword",
+    "index": "keywords-plus",
+}
+# What Scopus calls keywords are those of its indexers.
+SCOPUS_TAGS = TAGS | {"keywords": "author_keywords", "index": "keywords"}
+LINE_LISTS = ("affiliation", "cited-references")  # Web of Science gives each item a line
+ESCAPED = re.compile(r"\\([&%$#_])|[{}]")
+
+
+def bibtex_records(name: str, text: str) -> Records:
+    import bibtexparser
+    from bibtexparser.model import Entry, ParsingFailedBlock
+
+    logging.getLogger("bibtexparser").setLevel(logging.ERROR)  # its warnings become our refusal
+    library, rows = bibtexparser.parse_string(text), []
+    for block in library.blocks:
+        # An entry that repeats a key or a field counts as failed, but is whole: Scopus makes keys of name and year.
+        entry = block.ignore_error_block if isinstance(block, ParsingFailedBlock) else block
+        if entry is None:
+            line = (block.start_line or 0) + 1
+            raise InputError(f"{name}, line {line}: this BibTeX entry is cut off or has an unclosed brace.")
+        if isinstance(entry, Entry):
+            rows.append({each.key.lower(): _plain(each.key.lower(), str(each.value)) for each in entry.fields})
+    scopus = any("author_keywords" in row or row.get("source") == "Scopus" for row in rows)
+    return Records.of_rows(name, rows, SCOPUS_TAGS if scopus else TAGS)
+
+
+def _plain(key: str, value: str) -> str:
+    """A value without LaTeX's braces and escapes, or the line breaks that only wrap it."""
+    if value.startswith('"') and value.endswith('"'):
+        value = value[1:-1]
+    if re.search(r"\\[^&%$#_]", value) and key not in ("url", "doi", "file"):
+        from pylatexenc.latex2text import LatexNodes2Text
+
+        # Exports leave these two bare, where LaTeX would take them for a comment and a table's column.
+        value = LatexNodes2Text().latex_to_text(re.sub(r"(?<!\\)[%&]", r"\\\g<0>", value))
+    value = ESCAPED.sub(r"\1", value)
+    if "\n" in value:
+        value = re.sub(r"\s*\n\s*", "\n" if key in LINE_LISTS else " ", value)
+    return word(value.replace(" and ", "; ") if key == "author" else value)

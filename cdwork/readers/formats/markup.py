@@ -1,0 +1,53 @@
+"""The two kinds of markup that CNKI exports: an HTML table under the name .xls, and NoteFirst's XML."""
+
+import re
+from html import unescape
+from xml.etree import ElementTree
+
+from cdwork.messages import InputError
+from cdwork.readers.formats.tables import Table
+from cdwork.readers.records import Records
+from cdwork.text.cleaning import word
+
+
+def is_html_table(start: str) -> bool:
+    return bool(re.match(r"\s*<", start) and re.search(r"<table\b.*<tr\b", start, re.IGNORECASE | re.DOTALL))
+
+
+def html_table(name: str, text: str) -> Table:
+    flags = re.DOTALL | re.IGNORECASE
+    rows = [
+        [unescape(re.sub("</?[a-zA-Z][^<>]*>", "", cell)) for cell in re.split(r"<t[dh]\b[^>]*>", row, flags=flags)[1:]]
+        for row in re.split(r"<tr\b[^>]*>", text, flags=flags)[1:]
+    ]
+    return Table(name, lambda: enumerate(rows, 1))
+
+
+def is_notefirst(start: str) -> bool:
+    return bool(re.match(r"\s*<", start)) and "<Bibliographies" in start
+
+
+def notefirst_records(name: str, text: str) -> Records:
+    try:
+        root = ElementTree.fromstring(text.lstrip())
+    except ElementTree.ParseError as error:
+        raise InputError(f"{name} cannot be read as a NoteFirst export: {error}. Download it again.") from None
+    return Records.of_rows(name, [_values(record) for record in root.iter("Bibliography")])
+
+
+def _values(record: ElementTree.Element) -> dict[str, str]:
+    """Each innermost element's text. One that comes in two languages is taken in the first that is filled."""
+    row: dict[str, str] = {}
+    for element in record.iter():
+        if len(element) or not (value := word(element.text or "")):
+            continue
+        label = {"FullName": "Author", "PrimaryTitle": "Title"}.get(element.tag, element.tag)
+        if label not in row:
+            row[label] = value
+        elif label in ("Author", "Organization"):
+            row[label] += f"\n{value}"
+        elif element.get("Lang") == "en":
+            row[f"{label} (English)"] = value
+        elif label == "Keyword":
+            row[label] += f"\n{value}"
+    return row

@@ -1,0 +1,154 @@
+"""Counts the words of records: their keywords, matched words, segmented text or prose."""
+
+from array import array
+from collections import defaultdict
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+from scipy import sparse
+
+from cdwork.messages import InputError, Text, listing, progress
+from cdwork.model import Corpus
+from cdwork.privacy import CONTACT
+from cdwork.readers.choices import Choices, source_of
+from cdwork.readers.layouts.choosing import Chosen, choose
+from cdwork.readers.layouts.duplicates import distinct_rows
+from cdwork.readers.layouts.record_table import document_ids, record_table
+from cdwork.readers.limits import MOST_DISTINCT_WORDS, within
+from cdwork.readers.records import Records
+from cdwork.readers.wordlists import word_list
+from cdwork.text import segmenting
+from cdwork.text.cleaning import HAN, spread
+from cdwork.text.languages import foreign_language, foreign_script
+from cdwork.text.ranking import salience
+from cdwork.text.spellings import one_case
+from cdwork.text.splitting import Cut, splitter
+
+
+def documents(records: Records, choices: Choices) -> Corpus:
+    if not len(records):
+        raise InputError(f"{records.name} has a header or a single line, and no data under it.")
+    chosen, table = choose(records, choices), record_table(records)
+    kind, rows = chosen.kind, np.arange(len(records))
+    if kind not in ("matched", "segmented") and choices.given.get("duplicates") != "keep":
+        rows = distinct_rows(records, table, chosen)
+        _note_duplicates(records, len(records) - len(rows))
+    if kind == "text" and not (records.headed or records.tagged):  # blank lines only part paragraphs
+        rows = rows[[bool(chosen.cells[row]) for row in rows.tolist()]]
+    whole = len(rows) == len(records)
+
+    def kept(cells: list[str] | tuple[str, ...] | None) -> tuple[str, ...] | None:
+        return None if cells is None else tuple(cells if whole else (cells[row] for row in rows.tolist()))
+
+    cells = kept(chosen.cells) or ()
+    cut = (
+        _segmenter(records, cells, choices)
+        if kind == "text"
+        else splitter(spread(cells), kind, choices.use("word_separator"))
+    )
+    words, counts = _count(records, cells, cut)
+    corpus = Corpus(
+        words,
+        counts,
+        texts=kept(_texts(records, chosen)),
+        document_ids=kept(document_ids(records)) or (None if whole else tuple((rows + 1).tolist())),
+        chosen=kind == "matched",
+        source=source_of(records.name, kind, records.notes),
+        record_table=table if whole else table.iloc[rows].reset_index(drop=True),
+    )
+    if kind in ("keywords", "names", "text"):
+        corpus = one_case(corpus)
+    corpus = _without(corpus, word_list("stop_words", choices.use("stop_words", [])))
+    if kind == "text":
+        return replace(corpus, salience=salience(corpus))
+    return _stop_words_last(corpus) if kind == "segmented" else corpus
+
+
+def _note_duplicates(records: Records, number: int) -> None:
+    if number:
+        records.note(
+            f"Duplicates removed: {number:,} of {len(records):,} records repeated another's DOI, its title, year "
+            "and first author, or its text. duplicates='keep' keeps them.",
+            f"已去除重复记录：{len(records):,} 条记录中有 {number:,} 条与其他记录的 DOI 相同，"
+            "或题名、年份和第一作者相同，或正文相同。如需保留，请设置 duplicates='keep'。",
+        )
+
+
+def _texts(records: Records, chosen: Chosen) -> list[str] | None:
+    """What to quote from each document."""
+    if chosen.field == "abstract":
+        fields = ["abstract", "title"]
+    elif chosen.kind == "text":
+        return chosen.cells
+    else:
+        fields = [name for name in ("text", "abstract", "title") if name != chosen.field]
+    found = [records.fields[name] for name in fields if name in records.fields]
+    return [next(filter(None, row), "") for row in zip(*found, strict=True)] or None
+
+
+def _segmenter(records: Records, cells: tuple[str, ...], choices: Choices) -> Cut:
+    if language := foreign_language(spread(cells)):
+        raise InputError(
+            f"{records.name} seems to be in {language}, and cdwork cuts only Chinese and English into words. Segment "
+            "it first, with spaces between the words, and give kind='segmented'."
+        )
+    chinese = sum(map(bool, map(HAN.search, cells)))
+    tags = word_list("pos", choices.use("pos", segmenting.DEFAULT_POS)) if chinese else segmenting.DEFAULT_POS
+    if chinese:
+        records.notes.append(segmenting.as_chinese(tags))
+    if any(cell.isascii() and len(cell) > 20 for cell in cells) or not chinese:
+        records.notes.append(segmenting.AS_ENGLISH)
+    if foreign := [name for name in map(foreign_script, cells) if name]:
+        names = listing(sorted(set(foreign)))
+        records.note(
+            f"Documents in another language ({names}), left without words: {len(foreign):,}.",
+            f"有 {len(foreign):,} 篇文档使用其他语言（{names}），未作分词。",
+        )
+    return segmenting.segmenter(word_list("user_words", choices.use("user_words", [])), tags)
+
+
+def _count(records: Records, cells: tuple[str, ...], cut: Cut) -> tuple[tuple[str, ...], sparse.csr_array]:
+    vocabulary: dict[str, int] = defaultdict(count().__next__)
+    places, starts = array("i"), array("i", [0])
+    for cell in progress(cells, label=f"Reading {records.name}"):
+        places.extend(map(vocabulary.__getitem__, cut(cell)))
+        starts.append(len(places))
+        within(records.name, len(vocabulary), MOST_DISTINCT_WORDS, "or more distinct words")
+    if empty := int((np.diff(starts) == 0).sum()):
+        records.note(f"Documents with no words: {empty:,}.", f"没有任何词的文档：{empty:,} 篇。")
+    parts = np.ones(len(places)), np.asarray(places), np.asarray(starts)
+    return tuple(vocabulary), sparse.csr_array(parts, shape=(len(cells), len(vocabulary)))
+
+
+def _without(corpus: Corpus, stop: list[str]) -> Corpus:
+    """Drop stop words, phone numbers and the like, and what segmenting left of the punctuation."""
+    unwanted, segmented = set(map(str.casefold, stop)), corpus.source.layout == "segmented"
+    listed = [w for w in corpus.words if w.casefold() in unwanted or (segmented and not any(map(str.isalnum, w)))]
+    private = [w for w in corpus.words if CONTACT.search(w)]
+    gone = {*listed, *private}
+    if len(corpus.words) - len(gone) < 2:
+        raise InputError(f"{corpus.source.name}, read as {corpus.source.kind}, gives fewer than two words.")
+    if listed or stop:
+        shown = listing(listed, separator=" ")
+        corpus = corpus.noting(
+            Text(f"Stop words and punctuation set aside: {shown or 'none'}", f"已去除的停用词和标点：{shown or '无'}")
+        )
+    if private:
+        corpus = corpus.noting(
+            Text(
+                f"Phone numbers, e-mail addresses and identity numbers set aside: {len(private):,}.",
+                f"已去除电话号码、电子邮箱和身份证号：{len(private):,} 个。",
+            )
+        )
+    return corpus.select(np.flatnonzero([w not in gone for w in corpus.words])) if gone else corpus
+
+
+def _stop_words_last(corpus: Corpus) -> Corpus:
+    """Text that was segmented but not filtered keeps 的 and 了, which should not lead its top words."""
+    frequency = np.asarray(corpus.frequency)
+    stop = segmenting.common_words(True)
+    common = np.array([name.lower() in stop for name in corpus.words])
+    if 10 * frequency[common].sum() < frequency.sum():
+        return corpus
+    return replace(corpus, salience=salience(corpus) * ~common)

@@ -1,0 +1,111 @@
+"""Loads a table that has a document in each row."""
+
+import re
+from collections.abc import Sequence
+
+from cdwork.readers.formats.tables import Table, letters
+from cdwork.readers.layouts import columns
+from cdwork.readers.records import Records, unused
+from cdwork.text import headings
+from cdwork.text.cleaning import word
+
+
+def table_records(table: Table, headed: bool) -> Records:
+    if not headed and len(table.columns) == 1:
+        return _lines(table)
+    records = Records(table.name, {}, notes=table.notes, headed=headed)
+    header = table.header if headed else [""] * len(table.header)
+    width = table.last_heading + 1 if headed else len(header)
+    first = table.columns[0]
+    rows: list[list[str]] = []
+    for line, cells in table.body(headed):
+        row = list(map(word, cells))
+        if headed and row[first] == table.header[first] and _is_another_header(row, table.header):
+            _append(records, header, rows)
+            header, rows, width = row, [], max(column for column, text in enumerate(row) if text) + 1
+            continue
+        if len(row) > width and any(row[width:]):
+            # An unquoted separator in a cell pushes the rest of its words beyond the header.
+            beyond = next(column for column in range(width, len(row)) if row[column])
+            raise table.fault(
+                line,
+                beyond,
+                f"{row[beyond]!r:.40} is in a column with no header. Give the column a header, or keep all of a "
+                "document's words in one cell.",
+            )
+        rows.append(row if len(row) >= width else row + [""] * (width - len(row)))
+        if len(rows) == 10_000:  # as columns, the cells take far less memory
+            _append(records, header, rows)
+            rows = []
+    _append(records, header, rows)
+    return _with_fields(records, table) if headed else records
+
+
+def has_header(table: Table) -> bool:
+    """Whether the first row names the columns, or is a document like the rest."""
+    if any(map(headings.field_of, table.header)) or columns.headed_columns(table):
+        return True
+    if len(table.columns) == 1:
+        name, cells = table.header[table.columns[0]], table.values(table.columns[0])
+        plain = len(name) <= 12 and not re.search(r"[\W\d]", name) and name not in " ".join(cells)
+        return plain and len(cells) > 2 and columns.length(cells) > 3 * columns.length([name])
+    if not columns.wordy_columns(table, 1):
+        return True
+    for column in table.columns:
+        name, cells = table.header[column], table.values(column)
+        if name and cells and not table.words_in(column):
+            return table.number(name) is None
+    if any(table.header[column] in table.values(column) for column in table.columns):
+        return False
+    # A survey's questions are long headings.
+    return all(columns.wordiness([name]) < 2 or name.endswith(("?", "？", ":", "：")) for name in table.header)
+
+
+def line_records(name: str, lines: Sequence[str]) -> Records:
+    """A document in each line, the blank ones too: in segmented text, those are documents that lost all their words."""
+    records = Records(name, {"text": list(lines)}, headed=False)
+    records.assign("text", ["text"])
+    return records
+
+
+def _lines(table: Table) -> Records:
+    cells = {line: word(cells[table.columns[0]]) for line, cells in table.body(headed=False)}
+    return line_records(table.name, [cells.get(line, "") for line in range(min(cells), max(cells) + 1)])
+
+
+def _is_another_header(row: list[str], header: list[str]) -> bool:
+    """CNKI starts again, with other columns, for each type of document."""
+    names = [cell for cell in row if cell]
+    return len(names) > 1 and 2 * sum(
+        name in header or bool(headings.BILINGUAL.fullmatch(name)) for name in names
+    ) > len(names)
+
+
+def _append(records: Records, header: list[str], rows: list[list[str]]) -> None:
+    before = len(records)
+    seen: set[str] = set()
+    for column, cells in zip(range(len(header)), zip(*rows, strict=False), strict=False):
+        if header[column] or any(cells):
+            seen.add(label := unused(header[column] or letters(column), seen))
+            records.columns.setdefault(label, [""] * before).extend(cells)
+    for label in records.columns.keys() - seen:
+        records.columns[label] += [""] * len(rows)
+
+
+def _with_fields(records: Records, table: Table) -> Records:
+    records.with_fields()
+    labels = list(records.columns)
+    if (
+        (identifier := columns.identifier_column(table)) is not None
+        and "id" not in records.fields
+        and not records.tagged
+    ):
+        records.assign("id", [table.header[identifier]] if labels else [])
+    numbered = [labels[position] for position in headings.named(labels, columns.NUMBERED_KEYWORD)]
+    if len(numbered) > 1 and "keywords" not in records.fields:
+        cells = zip(*(records.columns[label] for label in numbered), strict=True)
+        records.fields["keywords"], records.origins["keywords"] = (
+            [";".join(filter(None, row)) for row in cells],
+            [" + ".join(numbered)],
+        )
+    return records

@@ -1,0 +1,24 @@
+"""Reads a list of words, which has a use only beside a matrix or documents."""
+
+import numpy as np
+
+from cdwork.model import Corpus
+from cdwork.readers.choices import source_of
+from cdwork.readers.formats.tables import Table
+from cdwork.readers.layouts.recognising import DOCUMENT_FREQUENCY, LISTED_WORD
+from cdwork.text.cleaning import word
+
+
+def word_frequencies(table: Table) -> Corpus:
+    column = next(column for column in table.named(LISTED_WORD) if table.words_in(column))
+    counted = table.named(DOCUMENT_FREQUENCY)
+    found: dict[str, float] = {}
+    for line, cells in table.body():
+        if name := word(cells[column]):
+            value = table.number(cells[counted[0]]) if counted else 0
+            if value is None or value < 0:
+                raise table.fault(line, counted[0], f"{word(cells[counted[0]])!r:.40} is not a count.")
+            if found.setdefault(name, value) != value:
+                raise table.fault(line, column, f"{name} is listed twice, with different frequencies.")
+    counts = np.array(list(found.values())) if counted else None
+    return Corpus(tuple(found), word_counts=counts, source=source_of(table.name, "frequencies", table.notes))

@@ -1,0 +1,1 @@
+"""Words and texts: cleaning, cutting, spelling, and editing a corpus."""

@@ -1,0 +1,53 @@
+"""Drops words from a corpus and merges its synonyms."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from cdwork.messages import InputError, Text, listing
+from cdwork.model import Corpus
+from cdwork.text.spellings import merge
+
+UPPER_BOUND = Text(
+    "With no documents, synonyms were merged by adding their counts, so a document that holds two of them "
+    "counts twice. The selection matrix (选词矩阵) gives exact counts.",
+    "由于没有文档数据，同义词按次数相加的方式合并，同时含有两个同义词的文档会被重复计算；加入选词矩阵即可得到准确的次数。",
+)
+
+
+def drop_and_merge(corpus: Corpus, dropped: Sequence[str], synonyms: Mapping[str, str]) -> Corpus:
+    """The corpus without the dropped words, and with each synonym replaced. A blank replacement drops it."""
+    held, by_folded = set(corpus.words), defaultdict(list)
+    for word in corpus.words:
+        by_folded[word.casefold()].append(word)
+
+    def matches(typed: str) -> list[str]:
+        """The word as typed or, failing that, in any letter case."""
+        return [typed] if typed in held else by_folded.get(typed.casefold(), [])
+
+    merges = {word: kept for kept in synonyms.values() for word in matches(kept)}
+    merges |= {word: kept for variant, kept in synonyms.items() for word in matches(variant)}
+    merges = {word: kept for word, kept in merges.items() if word != kept}
+    unwanted = {word for typed in dropped for word in matches(typed)}
+    unwanted_targets = {"", *map(str.casefold, dropped)} & set(map(str.casefold, merges.values()))
+    unwanted |= {word for word, kept in merges.items() if kept.casefold() in unwanted_targets}
+    if unwanted == held:
+        raise InputError(f"drop removes every word of {corpus.source.name}.")
+    merges = {word: kept for word, kept in merges.items() if word not in unwanted}
+    absent = [typed for typed in dropped if not matches(typed) and typed.casefold() not in unwanted_targets]
+    notes = [
+        Text(f"{en}: {listing(words)}.", f"{zh}：{listing(words, separator='、')}。")
+        for en, zh, words in (
+            ("Dropped", "已删除的词", [word for word in corpus.words if word in unwanted]),
+            ("Merged", "已合并的同义词", [f"{word} → {kept}" for word, kept in merges.items()]),
+            ("Words to drop that matched nothing", "要删除但未找到的词", absent),
+            ("Synonyms that matched nothing", "未找到的同义词", [each for each in synonyms if not matches(each)]),
+        )
+        if words
+    ]
+    if merges and corpus.documents is None:
+        notes.append(UPPER_BOUND)
+    if unwanted:
+        corpus = corpus.select(np.flatnonzero([word not in unwanted for word in corpus.words]))
+    return (merge(corpus, merges) if merges else corpus).noting(*notes)

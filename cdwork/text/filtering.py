@@ -1,0 +1,151 @@
+"""`where`: keeps the documents whose records meet some conditions."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cdwork.messages import InputError, Text, listing, unknown
+from cdwork.model import Corpus
+from cdwork.privacy import masked
+from cdwork.text import headings
+from cdwork.text.cleaning import any_of, word
+from cdwork.text.dates import when
+from cdwork.text.names import JOINT
+from cdwork.text.ranking import salience
+
+TESTS = {
+    "is": Text("{} is {}", "{}为 {}"),
+    "not": Text("{} is not {}", "{}不为 {}"),
+    "from": Text("{} is from {}", "{}不早于或不低于 {}"),
+    "to": Text("{} is up to {}", "{}不晚于或不高于 {}"),
+    "has": Text("{} has {}", "{}含有 {}"),
+    "lacks": Text("{} lacks {}", "{}不含 {}"),
+}
+RANGE = re.compile(r"(\d+(?:\.\d+)?)?年?\s*(?:[-–—~～至到]|\.\.|to)\s*(\d+(?:\.\d+)?)?年?")
+EXAMPLE = '{"评价": "差评"}, {"year": "2010-2018"} or {"text": {"lacks": "广告"}}'
+
+
+def keep_where(corpus: Corpus, where: Any) -> Corpus:
+    """The documents that meet every condition, and the words that they hold."""
+    if not isinstance(where, Mapping):
+        raise InputError(f"where must be a mapping such as {EXAMPLE}, not {where!r:.60}.")
+    total = corpus.need_documents("The option where").shape[0]
+    kept, conditions = np.ones(total, bool), []
+    for name, condition in where.items():
+        column = _column(corpus, str(name))
+        for test, value in _tests(column, condition).items():
+            values = _values(name, test, value)
+            kept &= _passes(column, test, values)
+            en, zh = masked(" or ".join(values)), masked(" 或 ".join(values))
+            conditions.append(Text(TESTS[test].format(name, en), TESTS[test].zh.format(f"“{name}”", zh)))
+    if not conditions:
+        return corpus
+    corpus = corpus.take(np.flatnonzero(kept))
+    corpus = corpus.select(np.flatnonzero(np.asarray(corpus.frequency)))
+    if len(corpus.words) < 2:
+        raise InputError(f"where leaves {kept.sum():,} documents and under two words: {'; '.join(conditions)}.")
+    if corpus.salience is not None:
+        corpus = replace(corpus, salience=salience(corpus) * (corpus.salience > 0))
+    return corpus.noting(
+        Text(
+            f"Kept the {kept.sum():,} of {total:,} documents where {', and '.join(conditions)}.",
+            f"在 {total:,} 篇文档中保留了 {kept.sum():,} 篇，条件是{'，且'.join(each.zh for each in conditions)}。",
+        )
+    )
+
+
+def _column(corpus: Corpus, name: str) -> pd.Series:
+    """A column of the records. "text" is each document's title and text together."""
+    table = pd.DataFrame() if corpus.record_table is None else corpus.record_table
+    names, field = list(table.columns), headings.field_of(name)
+    position = headings.find(names, name)
+    if name == "text" or (position is None and field == "text"):
+        parts = [*([table["title"].fillna("")] if "title" in names else []), *filter(None, [corpus.texts])]
+        if parts:
+            return pd.Series(list(map("\n".join, zip(*parts, strict=True))), dtype=object, name="text")
+    # A heading such as 发表时间 or AU stands for its field, which is the same in every file.
+    if field in ("year", "date") and field in names and position in (None, *headings.headed(names, field)[:2]):
+        return table[field]
+    if position is not None:
+        return table.iloc[:, position]
+    if field in names:
+        return table[field]
+    raise unknown(f"column of {corpus.source.name} in where:", name, [*names[:40], *["text"] * bool(corpus.texts)])
+
+
+def _tests(column: pd.Series, condition: Any) -> Mapping[str, Any]:
+    """A condition in its full form, such as {"from": 2010, "to": 2018}."""
+    if isinstance(condition, Mapping):
+        for test in condition.keys() - TESTS.keys():
+            raise unknown(f"test of {column.name} in where:", test, TESTS)
+        return condition
+    ordered = column.dtype.kind in "iufM"
+    span = RANGE.fullmatch(condition.strip()) if ordered and isinstance(condition, str) else None
+    if span and any(span.groups()) and not (column.dtype.kind == "M" and when(condition).date):
+        return {test: end for test, end in zip(("from", "to"), span.groups(), strict=True) if end}
+    if column.name == "year" and isinstance(condition, list | tuple) and len(condition) == 2:
+        first, last = (when(word(each)).year or 0 for each in condition)
+        if first and last - first > 1:
+            raise InputError(
+                f'where: [{first}, {last}] could mean a range or just two years. Write "{first}-{last}" for the '
+                f'range, or {{"is": [{first}, {last}]}} for the two.'
+            )
+    return {"has" if column.name == "text" else "is": condition}
+
+
+def _values(name: object, test: str, value: Any) -> list[str]:
+    if isinstance(value, str) and test in ("has", "lacks"):
+        value = re.split("[,，、;；]", value)
+    items = list(value) if isinstance(value, list | tuple | set | range) else [value]
+    values = [word(item) for item in items if item is not None and word(item)]
+    if not values or (test in ("from", "to") and len(values) > 1):
+        raise InputError(f"where: {name} {test} cannot take {value!r:.60}. Write it as in {EXAMPLE}.")
+    return values
+
+
+def _passes(column: pd.Series, test: str, values: list[str]) -> np.ndarray:
+    if test in ("has", "lacks"):
+        search = re.compile(any_of([*values, *(f"{value}s" for value in values)]), re.IGNORECASE).search
+        found = np.array([bool(search(cell)) for cell in _as_text(column)])
+        return found if test == "has" else ~found
+    if test in ("from", "to"):
+        first, last = _span(column, values[0])
+        return (column >= first if test == "from" else column <= last).fillna(False).to_numpy(bool)
+    found = np.any([_equals(column, value) for value in values], axis=0)
+    return found if test == "is" else ~found
+
+
+def _equals(column: pd.Series, value: str) -> np.ndarray:
+    """Which rows have this value, or list it among their authors or keywords. A value that none has is a slip."""
+    if column.dtype.kind in "iufM":
+        found = column.between(*_span(column, value)).fillna(False).to_numpy(bool)
+    else:
+        alone = re.compile(rf"(?:^|[;；\n])\s*{re.escape(value)}\s*(?:$|[;；\n])", re.IGNORECASE).search
+        found = np.array([bool(alone(cell)) for cell in _as_text(column)])
+    if not found.any():
+        commonest = pd.Series(_as_text(column.dropna())).str.split(JOINT).explode().value_counts().index
+        shown = listing(masked(each)[:30] for each in commonest)
+        raise InputError(f"where: no document's {column.name} is {value!r}. Its values are: {shown}.")
+    return found
+
+
+def _as_text(column: pd.Series) -> list[str]:
+    return ["" if missing else word(cell) for cell, missing in zip(column.tolist(), column.isna(), strict=True)]
+
+
+def _span(column: pd.Series, value: str) -> tuple[Any, Any]:
+    """The first and last of what a value covers: "2019" is a whole year of dates, and "2019-03" a month."""
+    if column.dtype.kind == "M" and (read := when(value)).year:
+        has_day = len(re.findall(r"\d+|[A-Za-z]{3,}", value)) > 2 or (value.isdigit() and len(value) != 6)
+        period = pd.Period(read.date or str(read.year), "Y" if not read.date else "D" if has_day else "M")
+        return period.start_time, period.end_time
+    if column.dtype.kind not in "iuf":
+        raise InputError(f"where: a range needs numbers or dates, and {column.name} or {value!r} is neither.")
+    try:
+        return (float(value.removesuffix("年")),) * 2
+    except ValueError:
+        raise InputError(f"where: {column.name} holds numbers, and {value!r} is not one.") from None
