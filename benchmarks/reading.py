@@ -1,6 +1,6 @@
 """Time and peak memory of reading, on generated files. Linux or macOS.
 
-Usage: python benchmarks/reading.py [--scale 0.1] [xlsx documents matrices refusals topical]
+Usage: python benchmarks/reading.py [--scale 0.1] [xlsx documents tagged matrices refusals topical]
 
 Each measurement runs in a process of its own, and leaves the imports out of the time.
 """
@@ -99,6 +99,27 @@ def documents(folder: Path, scale: float) -> None:
     print("  (target for a million: 60 s and 4 GB)")
 
 
+def tagged(folder: Path, scale: float) -> None:
+    """Records of about 1 kB, with a dozen fields each."""
+    size, path, abstract = int(100_000 * scale), folder / "records.txt", "An abstract of a few lines. " * 25
+    formats = {
+        "RefWorks": "RT Journal Article\nSR 1\nA1 作者{a};作者{b};\nAD 第{a}大学;\nT1 题名{n}\nJF 学报{b}\n"
+        "YR {year}\nIS 4\nOP 1-9\nK1 {words}\nAB {abstract}\nDS CNKI\n\n",
+        "Web of Science": "PT J\nAU Doe{a}, A\n   Roe{b}, B\nTI Title {n}\nSO Journal {b}\nDE {words}\n"
+        "AB {abstract}\nC1 [Doe, A] Univ {a}, Town, UK.\nPD MAR\nPY {year}\nDI 10.1000/{n}\nER\n\n",
+        "BibTeX": "@article{{key{n},\n author = {{Doe{a}, A and Roe{b}, B}},\n title = {{Title {n}}},\n"
+        " year = {{{year}}},\n journal = {{Journal {b}}},\n doi = {{10.1000/{n}}},\n"
+        " abstract = {{{abstract}}},\n keywords = {{{words}}}\n}}\n",
+    }
+    for name, record in formats.items():
+        with path.open("w", encoding="utf-8") as file:
+            for n, (a, b, *words) in enumerate(RNG.integers(5000, size=(size, 7)).tolist()):
+                listed = "; ".join(f"word {word}" for word in words)
+                file.write(record.format(n=n, a=a, b=b, year=2000 + n % 20, words=listed, abstract=abstract))
+        measure(f"{size:,} {name} records", read, path)
+    print("  (target for 100,000: 10 s)")
+
+
 def matrices(folder: Path, scale: float) -> None:
     path, rows, words = folder / "matrix.csv", int(100_000 * scale), int(5000 * scale**0.5)
     with path.open("w", encoding="utf-8") as file:
@@ -141,7 +162,7 @@ def topical(folder: Path, scale: float) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (xlsx, documents, matrices, refusals, topical)}
+    parts = {part.__name__: part for part in (xlsx, documents, tagged, matrices, refusals, topical)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--scale", type=float, default=1, help="a share of the full sizes")

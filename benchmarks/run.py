@@ -202,7 +202,7 @@ def large(folder):
 
 
 def readers(folder):
-    for part in (reading.xlsx, reading.documents, reading.matrices, reading.refusals):
+    for part in (reading.xlsx, reading.documents, reading.tagged, reading.matrices, reading.refusals):
         part(folder, 1)
 
 

@@ -22,7 +22,8 @@ def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("cdwork.methods.registry.METHODS", dict(METHODS))  # one example registers a method
     shutil.copytree(ROOT / "data/raw", "data/raw")
-    pd.DataFrame({"关键词": ["中国;经济;宾馆", "经济;酒店;研究", "酒店;旅游"]}).to_excel("cnki.xlsx", index=False)
+    papers = {"题名": list("一二三"), "年": 2020, "关键词": ["中国;经济;宾馆", "经济;酒店;研究", "酒店;旅游"]}
+    pd.DataFrame(papers).to_excel("cnki.xlsx", index=False)
     pd.DataFrame([["宾馆", "酒店"]]).to_excel("同义词.xlsx", index=False, header=False)
     (tmp_path / "arcs.csv").write_text("source,target\na,b\nb,c\n")
     names = {"cd": cd}

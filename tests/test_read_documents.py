@@ -324,3 +324,7 @@ def test_order_and_extra_columns_never_change_the_words(save, seed):
         most = rng.choice([None, 1, 3, 5000])
         columns[label] = ["" if most is None else rng.randint(0, most) for _ in cells]
         assert read() == expected
+
+
+def test_a_row_of_totals_is_no_document(save):
+    assert cd.read(save([["正文", "赞"], *([text, 2] for text in REVIEWS), ["合计", 6]])).texts == tuple(REVIEWS)

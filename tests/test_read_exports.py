@@ -68,7 +68,7 @@ CHINESE = {
     "refworks.txt": "RT Journal Article\r\nA1 张三,李四\r\nAD 甲大学!北京100001\r\nT1 <title>\r\nJF 旅游研究\r\nYR <year>\r\n"
     "K1 <a>;<b>;\r\n tourism;;homestay\r\n\r\nAB 摘要。\r\n\r\n",
     "commas.txt": "RT Journal Article\nA1 张三;李四;\nAD 甲大学;\nT1 <title>\nJF 旅游研究\nYR <year>\nK1 <a>,<b>\n \n\n",
-    "wanfang.txt": "%0 Journal Article\n%A 张三\n%A 李四\n%+ 甲大学,北京,100001\n%T <title>\n%J 旅游研究\n%J TOURISM STUDIES\n"
+    "wanfang.txt": "%0 Journal Article\n%A 张三 %A 李四\n%+ 甲大学,北京,100001\n%T <title>\n%J 旅游研究\n%J TOURISM STUDIES\n"
     "%D <year>\n%K <a> <b>\n\n",
     "noteexpress.net": "{Reference Type}: Journal Article\n{Title}: <title>\n{Author}: 张三;李四;\n{Author Address}: 甲大学;\n"
     "{Journal}: 旅游研究\n{Year}: <year>\n{Keywords}: <a>;<b>\n\n",
@@ -198,7 +198,7 @@ def test_only_raw_text_loses_its_copies():
     copies = [*REVIEWS, REVIEWS[0] + " ", ""]
     corpus = cd.read(pd.DataFrame({"正文": copies, "标题": "好评", "作者": "匿名", "年份": 2020}))
     assert list(corpus.records.index) == [1, 2, 3, 5]
-    for frame in ({"分词": ["甲 乙"] * 3}, {"关键词": ["甲;乙"] * 3}, {"甲": [1, 1, 1], "乙": [1, 1, 1]}):
+    for frame in ({"分词": ["甲 乙"] * 3}, {"关键词": ["甲;乙"] * 3}, {"序号": [1, 2, 3], "甲": 1, "乙": 1}):
         assert cd.read(pd.DataFrame(frame)).frequency.tolist() == [3, 3]
 
 
@@ -296,3 +296,15 @@ def test_published_exports(shared, name, records, counts):
     frequency = dict(zip(map(str.casefold, corpus.words), corpus.frequency, strict=True))
     assert len(corpus.records) == records <= corpus.records["year"].count() + 1
     assert {word: frequency.get(word, 0) for word in counts} == counts
+
+
+@pytest.mark.parametrize("key", ["", "Doe, Jr.2020,", "O'Doe2020,", ","])
+def test_bibtex_keys_and_repeated_fields_do_not_matter(tmp_path, key):
+    entry = f'@article{{{key}\n title={{A 5" disk}},\n funding_text 1={{a}},\n note={{a}},\n note={{b}},\n keywords={{x;y}},\n}}\n'
+    (tmp_path / "t.txt").write_text(entry * 2)
+    assert cd.read(tmp_path / "t.txt").frequency.tolist() == [2, 2]
+
+
+def test_stray_quotation_marks_swallow_no_rows(tmp_path):
+    (tmp_path / "t.txt").write_text('TI\tDE\n"One\ta; b\nTwo\tb; c\nThe 5"\ta; c\n')
+    assert cd.read(tmp_path / "t.txt").frequency.tolist() == [2, 2, 2]

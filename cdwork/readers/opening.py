@@ -98,7 +98,7 @@ def open_frame(frame: pd.DataFrame, choices: Choices) -> Part:
 def _bibliography(file: File, encoding: str, start: str) -> Records | None:
     if markup.is_notefirst(start):
         return markup.notefirst_records(file.name, file.text(encoding))
-    if file.suffix == ".bib" or bibtex.ENTRY.search(start):
+    if file.suffix == ".bib" or bibtex.KEY.search(start):
         return bibtex.bibtex_records(file.name, file.text(encoding))
     if dialect := tagged.dialect_of(start):
         return tagged.tagged_records(file.name, file.text(encoding), dialect)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from typing import Self
 
 from cdwork.messages import Text
@@ -14,7 +14,7 @@ from cdwork.text.dates import NAMED_MONTH, when
 Tags = Mapping[str, str]  # for each field, the tags that can hold it, with spaces between and the best first
 WEB_OF_SCIENCE: Tags = {
     "title": "TI",
-    "year": "PY",
+    "year": "PY EA",
     "date": "PD",
     "authors": "AF AU",
     "institutions": "C3 C1",
@@ -75,7 +75,8 @@ class Records:
                 found = [labels[position] for position in headings.headed(labels, name)]
             else:
                 found = [tag for tag in tags.get(name, "").split() if tag in self.columns]
-            self.assign(name, [label for label in found if _fits(name, self.columns[label])])
+            fits = _is_filled if self.tagged else partial(_fits, name)
+            self.assign(name, [label for label in found if fits(self.columns[label])])
         if tags is None and not self.fields.keys() & {"year", "date"}:
             self.assign("date", [label for label in labels if _is_dated(label, self.columns[label])][:1])
         return self
@@ -111,6 +112,10 @@ def unused(label: str, taken: Iterable[str]) -> str:
     while free in taken:
         free = f"{label} ({(number := number + 1)})"
     return free
+
+
+def _is_filled(cells: list[str]) -> bool:
+    return any(cell and cell not in MISSING for cell in cells)
 
 
 def _fits(name: str, cells: list[str]) -> bool:

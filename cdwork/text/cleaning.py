@@ -1,12 +1,14 @@
 """A cell as the text that was typed, and what every later step needs to know about it."""
 
 import datetime
-import heapq
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from operator import methodcaller
 from typing import Any
 from unicodedata import normalize
 from zlib import crc32
+
+import numpy as np
 
 HAN_RANGE = "\u3400-\u9fff\U00020000-\U0003ffff"
 HAN = re.compile(f"[{HAN_RANGE}]")
@@ -51,10 +53,13 @@ def is_chinese(texts: Iterable[str]) -> bool:
     return 20 * len(HAN.findall(text)) > len(text)
 
 
-def spread(cells: Iterable[str], most: int = 500) -> list[str]:
+def spread(cells: Sequence[str], most: int = 500) -> list[str]:
     """The starts of some distinct cells, drawn from all of them by content, so that their order cannot matter."""
-    drawn = heapq.nsmallest(most, set(cells) - {""}, key=lambda cell: crc32(cell.encode(errors="replace")))
-    return [cell[:2000] for cell in drawn]
+    lots = np.fromiter(map(crc32, map(methodcaller("encode", "utf-8", "replace"), cells)), np.uint32, len(cells))
+    ordered = np.sort(lots)
+    distinct = ordered[np.diff(ordered, prepend=0) > 0]  # a blank cell's lot is 0
+    drawn = {cells[row] for row in np.flatnonzero((lots > 0) & (lots <= distinct[:most].max(initial=0))).tolist()}
+    return sorted(cell[:2000] for cell in drawn)
 
 
 def any_of(words: Iterable[str]) -> str:

@@ -71,6 +71,7 @@ def when(text: str, day_first: bool | None = None) -> When:
 
 def _in_digits(text: str) -> str:
     text = normalize("NFKC", text).translate(CHINESE_DIGITS)
+    text = re.sub(r"^([12])[,. ](\d{3})$", r"\1\2", text)  # Excel can show a year as 2,019
     return CHINESE_TEN.sub(lambda ten: (ten[1] or "1") + (ten[2] or "0"), text)
 
 

@@ -18,10 +18,10 @@ FIELDS = {
     ),
     "date": (
         "date|pubtime|publicationdate|(?:发表|发布|出版|评论|评价|发文|报纸)(?:时间|日期)|日期|时间",
-        "created?(?:at|time|date)|creationtime|time(?:stamp)?|datetime|(?:pub|publish|published|post|review)(?:at|date|time)"
+        "created?(?:at|time|date)|creationtime|time(?:stamp)?|datetime|(?:pub|publish|published|datepublished|post|review)(?:at|date|time)"
         "|published|(?!.*(?:导出|采集|抓取|爬取|注册|出生|更新|访问)).*(?:时间|日期)",
     ),
-    "authors": ("authorfullnames|作者全名|authors?|作者|来源作者|authorships.author.displayname",),
+    "authors": ("authorfullnames|作者全名|authors?|author/s|作者|来源作者|authorships.author.displayname",),
     "institutions": (
         "affiliations?|authoraffiliations|institutions?|organ|organization|(?:作者)?(?:单位|机构)|机构名称|归属机构"
         "|authorships.institutions.displayname|authoraddress|addresses|学位授予单位",
@@ -32,7 +32,7 @@ FIELDS = {
         "source|来源|出处",
     ),
     "doi": ("doi",),
-    "abstract": ("abstract|摘要|中文摘要|abstractnote",),
+    "abstract": ("abstract|摘要|中文摘要|文摘|abstractnote",),
     "matched": ("打标词",),
     "segmented": ("分词数据|分词结果|分词|tokens",),
     "keywords": (

@@ -1,14 +1,15 @@
 """Splits a cell that lists its words: keywords, or text that is already segmented."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
-from cdwork.text.cleaning import HAN, HAN_RANGE, is_chinese, word
+from cdwork.text.cleaning import HAN, HAN_RANGE, is_chinese
 
 Cut = Callable[[str], list[str]]
 SEMICOLON = re.compile("[;；\n]")
 COMMA = re.compile("[,，、]")
 BAR = re.compile("[|\t]")
+FIXED = {"names": SEMICOLON, "matched": re.compile("[,，、;；\n]")}
 # A slash or a space can be part of a Latin keyword, as in TCP/IP and Web 2.0.
 BESIDE_CHINESE = re.compile(rf"(?<=[{HAN_RANGE}])[/\s]+|[/\s]+(?=[{HAN_RANGE}])")
 SENTENCE_END = re.compile(f"[{HAN_RANGE}]{{4}}[。！？]")
@@ -39,25 +40,14 @@ def is_listed(sample: list[str]) -> bool:
 
 
 def splitter(sample: list[str], kind: str, separator: str | None) -> Cut:
-    """A function from a cell to its words. `sample` shows the habits of the cell's column."""
+    """A function from a cell to its words, not yet trimmed. `sample` shows the habits of the cell's column."""
     if separator is not None:
-        return lambda cell: _trimmed(cell.split(separator))
-    if kind == "names":
-        return lambda cell: _trimmed(SEMICOLON.split(cell))
-    if kind == "matched":
-        return lambda cell: _trimmed(re.split("[,，、;；\n]", cell))
-    split = _keywords(sample) if kind == "keywords" else _segments(sample)
-
-    def cut(cell: str) -> list[str]:
-        if cell.startswith("[") and PYTHON_LIST.fullmatch(cell):
-            return _trimmed(single or double for single, double in QUOTED.findall(cell))
-        return _trimmed(split(cell))
-
-    return cut
-
-
-def _trimmed(pieces: Iterable[str]) -> list[str]:
-    return [*filter(None, map(word, pieces))]
+        return re.compile(re.escape(separator)).split
+    if kind in FIXED:
+        return FIXED[kind].split
+    if all(map(PYTHON_LIST.fullmatch, sample)):
+        return lambda cell: [single or double for single, double in QUOTED.findall(cell)]
+    return _keywords(sample) if kind == "keywords" else _segments(sample)
 
 
 def _keywords(sample: list[str]) -> Cut:

@@ -2,12 +2,15 @@
 
 import logging
 import re
+from itertools import count
 
 from cdwork.messages import InputError
 from cdwork.readers.records import Records
 from cdwork.text.cleaning import word
 
-ENTRY = re.compile(r"^[ \t]*@\w+[ \t]*\{[^\n,]*,\s*[\w -]+=", re.MULTILINE)
+KEY = re.compile(
+    r"^([ \t]*@(?!string|comment|preamble)\w+[ \t]*\{)(?:[^\n=]*,)?(?=\s*[\w -]+=)", re.MULTILINE | re.IGNORECASE
+)
 TAGS = {
     "title": "title",
     "year": "year",
@@ -31,9 +34,11 @@ def bibtex_records(name: str, text: str) -> Records:
     from bibtexparser.model import Entry, ParsingFailedBlock
 
     logging.getLogger("bibtexparser").setLevel(logging.ERROR)  # its warnings become our refusal
-    library, rows = bibtexparser.parse_string(text), []
+    # Exports give keys that repeat, hold commas or are left out, and none is of use here.
+    numbers = count()
+    library, rows = bibtexparser.parse_string(KEY.sub(lambda found: f"{found[1]}{next(numbers)},", text)), []
     for block in library.blocks:
-        # An entry that repeats a key or a field counts as failed, but is whole: Scopus makes keys of name and year.
+        # An entry that repeats a field, as Scopus does for each funder, counts as failed but is whole.
         entry = block.ignore_error_block if isinstance(block, ParsingFailedBlock) else block
         if entry is None:
             line = (block.start_line or 0) + 1
@@ -48,12 +53,13 @@ def _plain(key: str, value: str) -> str:
     """A value without LaTeX's braces and escapes, or the line breaks that only wrap it."""
     if value.startswith('"') and value.endswith('"'):
         value = value[1:-1]
-    if re.search(r"\\[^&%$#_]", value) and key not in ("url", "doi", "file"):
+    if "\\" in value and re.search(r"\\[^&%$#_]", value) and key not in ("url", "doi", "file"):
         from pylatexenc.latex2text import LatexNodes2Text
 
         # Exports leave these two bare, where LaTeX would take them for a comment and a table's column.
         value = LatexNodes2Text().latex_to_text(re.sub(r"(?<!\\)[%&]", r"\\\g<0>", value))
-    value = ESCAPED.sub(r"\1", value)
+    if "\\" in value or "{" in value:
+        value = ESCAPED.sub(r"\1", value)
     if "\n" in value:
         value = re.sub(r"\s*\n\s*", "\n" if key in LINE_LISTS else " ", value)
     return word(value.replace(" and ", "; ") if key == "author" else value)

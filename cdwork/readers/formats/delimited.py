@@ -55,15 +55,19 @@ def joined_cells(table: Table) -> Table:
 def _quoting(file: File, encoding: str, mark: str) -> Quoting:
     """Excel escapes the quotation marks in a cell, IEEE Xplore does not, and Web of Science quotes no cell."""
 
-    def widths(quoting: Quoting) -> set[int]:
+    def widths(quoting: Quoting) -> Counter[int]:
         try:
-            return {len(cells) for _, cells in _rows(file, encoding, mark, quoting) if cells}
+            return Counter(len(cells) for _, cells in _rows(file, encoding, mark, quoting) if cells)
         except InputError:
-            return set()
+            return Counter()
 
     true_csv = mark == "," and file.suffix == ".csv"
-    if not re.search(STRAY_QUOTE.encode() if true_csv else b'"', file.data) or widths("escaped"):
+    if not re.search(STRAY_QUOTE.encode() if true_csv else b'"', file.data):
         return "escaped"
+    if escaped := widths("escaped"):
+        # Two stray marks can pair up and swallow the whole rows between them.
+        bare = widths("none") if mark == "\t" else Counter()
+        return "none" if len(bare) == 1 and 1 not in bare and bare.total() > escaped.total() else "escaped"
     if mark == "," and len(widths("unescaped")) == 1:
         return "unescaped"
     return "escaped" if true_csv else "none"  # the first then names the row at fault

@@ -62,15 +62,20 @@ class File:
         return found
 
     def text(self, encoding: str) -> str:
-        # Files that were joined end to end have a byte order mark at each joint.
-        return "".join(self.lines(encoding)).replace("\ufeff", "")
+        with self._opened(encoding) as text:
+            return text.read().replace("\ufeff", "")  # files that were joined end to end have a BOM at each joint
 
     def lines(self, encoding: str) -> Iterator[str]:
         """The text a line at a time, so that a large file is never held twice."""
+        with self._opened(encoding) as text:
+            yield text.readline().removeprefix("\ufeff")
+            yield from text
+
+    @contextmanager
+    def _opened(self, encoding: str) -> Iterator[io.TextIOWrapper]:
         try:
             with io.TextIOWrapper(io.BytesIO(self.data), encoding) as text:
-                yield text.readline().removeprefix("\ufeff")
-                yield from text
+                yield text
         except UnicodeError:
             raise InputError(
                 f"{self.name} is not all {encoding} text. Save it as UTF-8, or name its encoding "

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import dropwhile, islice
+from itertools import islice
 from typing import Any
 
 from cdwork.messages import InputError, Text, listing
@@ -61,8 +61,7 @@ class Table:
 
     def rows(self, start: int = 0) -> Iterator[Row]:
         """The rows that are not blank, from this line on."""
-        rest = dropwhile(lambda row: row[0] < start, self._rows())
-        return (row for row in rest if any(map(word, row[1])))
+        return (row for row in self._rows() if row[0] >= start and any(map(word, row[1])))
 
     @cached_property
     def titles(self) -> int:
@@ -145,12 +144,13 @@ class Table:
         if self.titles:
             above = listing((masked(" ".join(filter(None, cells)))[:40] for _, cells in self.head[: self.titles]), 3)
             self.note(f"Set aside above the table: {above}", f"已略去表格上方的内容：{above}")
-        header, first = self.header, self.columns[-1]
+        header, first = self.header, self.columns[0]
+        repeatable = headed and len(self.columns) > 1
         for line, cells in self.rows(self.header_line + headed):
             if len(cells) < len(header):
                 cells = [*cells, *[""] * (len(header) - len(cells))]
             # Exports that were pasted together repeat their header.
-            again = headed and len(self.columns) > 1 and word(cells[first]) == header[first]
+            again = repeatable and word(cells[first]) == header[first]
             if not (again and all(word(cell) == text for cell, text in zip(cells, header, strict=False))):
                 yield line, cells
 

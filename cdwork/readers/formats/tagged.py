@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from unicodedata import normalize
 
 from cdwork.readers.records import WEB_OF_SCIENCE, Records, Tags
 from cdwork.text import headings
-from cdwork.text.cleaning import HAN, word
+from cdwork.text.cleaning import HAN
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ DIALECTS = {
         | {"doi": "%R", "abstract": "%X", "keywords": "%K"},
     ),
     "RIS": Dialect(
-        r" *([A-Z][A-Z\d]) {1,2}-(?: |$)",
+        r" *([A-Z][A-Z\d]) {1,2}[-–](?: |$)",
         "TY",
         r" *(TI|T1|AU|A1|KW|ER) {1,2}-",
         {"title": "TI T1", "year": "PY Y1", "date": "DA Y1", "authors": "AU A1", "institutions": "AD"}
@@ -69,7 +70,7 @@ DIALECTS = {
         "",
     ),
     "NoteExpress": Dialect(r" *\{([^{}\n]{1,40})\}:", "Reference Type"),
-    "CSSCI": Dialect(r"【([^】\n]{1,12})】", "来源篇名", lists="参考文献"),
+    "CSSCI": Dialect(r"[【〖]([^】〗\n]{1,12})[】〗]", "来源篇名", lists="参考文献"),
     "CNKI": Dialect(r"([A-Za-z]+-[^\s:：]{1,12})[:：]", "SrcDatabase-来源库"),
 }
 # The custom exports of CNKI and Wanfang, and many scrapers, write whichever fields the user chose.
@@ -101,24 +102,42 @@ def _tags(pattern: str, text: str) -> list[str]:
 
 
 def tagged_records(name: str, text: str, dialect: Dialect) -> Records:
-    _, *pieces = re.split(f"^{dialect.tag}", text, flags=re.MULTILINE)
-    labels = {tag: re.sub(r"(?<=[^\x00-\x7f])\s+", "", tag) for tag in set(pieces[::2])}  # CSSCI pads 关 键 词
-    keywords = _keyword_tags(dialect, list(labels.values()))
-    lists = keywords if dialect.lists is None else set(dialect.lists.split())
-    rows: list[dict[str, str]] = []
-    for tag, value in zip(map(labels.__getitem__, pieces[::2]), pieces[1::2], strict=True):
+    columns = _columns(RULE.sub("", text) if dialect.tags is None else text, dialect)
+    for label in _keyword_tags(dialect, list(columns)).intersection(columns):
+        both = [_keywords(cell, label) for cell in columns[label]]
+        columns[label] = [own for own, _ in both]
+        if any(english for _, english in both):
+            columns[f"{label} (English)"] = [english for _, english in both]
+    if dialect.opening == "PMID":
+        ids = zip(*(columns[tag] for tag in ("PMID", "LID", "AID") if tag in columns), strict=True)
+        columns["DOI"] = ["".join(re.findall(r"(\S+)\s+\[doi\]", " ".join(row))[:1]) for row in ids]
+    return Records(name, columns, tagged=True).with_fields(dialect.tags)
+
+
+def _columns(text: str, dialect: Dialect) -> dict[str, list[str]]:
+    """Each tag's value in each record. The values of a tag that comes again are given a line each."""
+    text = normalize("NFC", text).replace("\xa0", " ")
+    if dialect.opening == "%0":
+        text = text.replace(" %A ", "\n%A ")  # CNKI has put all the authors on one line
+    pieces = re.split(f"\n{dialect.tag}", f"\n{text}", flags=re.MULTILINE)
+    tags, values = pieces[1::2], pieces[2::2]
+    labels = {tag: re.sub(r"(?<=[^\x00-\x7f])\s+", "", tag) for tag in dict.fromkeys(tags)}  # CSSCI pads 关 键 词
+    lists = _keyword_tags(dialect, list(labels.values())) if dialect.lists is None else dialect.lists.split()
+    size, row = tags.count(dialect.opening), -1
+    columns = {label: [""] * size for label in labels.values()}
+    for tag, value in zip(tags, map(str.strip, values), strict=True):
         if tag == dialect.opening:
-            rows.append({})
-        if not rows or tag in FRAME:
+            row += 1
+        elif row < 0:
             continue
-        value = word(value)
+        label = labels[tag]
         if "\n" in value:
-            value = _items(value) if tag in lists else " ".join(RULE.sub("", value).split())
-        row = rows[-1]
-        row[tag] = f"{row[tag]}\n{value}" if row.get(tag) else value
-    for row in rows:
-        _tidy(row, keywords, dialect)
-    return Records.of_rows(name, rows, dialect.tags)
+            lines = [*map(str.strip, value.split("\n")), ""]
+            # A blank line ends a list.
+            value = "\n".join(lines[: lines.index("")]) if label in lists else " ".join(filter(None, lines))
+        cells = columns[label]
+        cells[row] = f"{cells[row]}\n{value}" if cells[row] else value
+    return {label: cells for label, cells in columns.items() if label not in FRAME}
 
 
 def _keyword_tags(dialect: Dialect, labels: list[str]) -> set[str]:
@@ -127,22 +146,13 @@ def _keyword_tags(dialect: Dialect, labels: list[str]) -> set[str]:
     return {*dialect.tags["keywords"].split(), *dialect.tags.get("index", "").split()}
 
 
-def _items(value: str) -> str:
-    """The lines of a list, which a blank line or a rule ends."""
-    return "\n".join(map(str.strip, re.split(r"\n(?:\s*\n|[-=_*]{5})", value)[0].split("\n")))
-
-
-def _tidy(row: dict[str, str], keywords: set[str], dialect: Dialect) -> None:
-    for tag in keywords.intersection(row):
-        lines = [line.removeprefix("*") for line in row[tag].split("\n")]  # PubMed stars the main ones
-        if tag == "MH":
-            lines = [line.partition("/")[0] for line in lines]  # a MeSH heading, without its qualifiers
-        chinese = [line for line in lines if HAN.search(line)] if len(lines) > 1 else []
-        # CNKI and Wanfang give the list again in English. Where each line is one keyword, a Latin one is no repeat.
-        listed = any(map(SEVERAL.search, chinese)) or ";" in row[tag].rstrip(";")
-        if listed and 0 < len(chinese) < len(lines):
-            row[f"{tag} (English)"] = "\n".join(line for line in lines if line not in chinese)
-            lines = chinese
-        row[tag] = "\n".join(lines)
-    if dialect.opening == "PMID" and (doi := re.search(r"(\S+)\s+\[doi\]", f"{row.get('LID')} {row.get('AID')}")):
-        row["DOI"] = doi[1]
+def _keywords(cell: str, tag: str) -> tuple[str, str]:
+    """A record's keywords, and apart from them the same in English, which CNKI and Wanfang add on the next line."""
+    lines = [line.removeprefix("*") for line in cell.split("\n")]  # PubMed stars the main ones
+    if tag == "MH":
+        lines = [line.partition("/")[0] for line in lines]  # a MeSH heading, without its qualifiers
+    chinese = [] if cell.isascii() else [line for line in lines if HAN.search(line)]
+    # Where each line is one keyword, a Latin one is no translation.
+    if chinese and (any(map(SEVERAL.search, chinese)) or ";" in cell.rstrip(";")):
+        return "\n".join(chinese), "\n".join(line for line in lines if line not in chinese)
+    return "\n".join(lines), ""

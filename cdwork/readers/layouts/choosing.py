@@ -8,7 +8,7 @@ from cdwork.readers.choices import Choices
 from cdwork.readers.layouts.columns import length, may_hold_words, wordiness
 from cdwork.readers.records import WORD_FIELDS, Records, filled
 from cdwork.text import headings
-from cdwork.text.cleaning import spread
+from cdwork.text.cleaning import spread, word
 from cdwork.text.splitting import is_listed, splitter
 
 KIND_OF_FIELD = {
@@ -109,7 +109,7 @@ def _keywords_serve(records: Records, name: str) -> bool:
     cut = splitter(sample, "keywords", None)
     if texts and len(sample) <= 10 and len(cells) > 10 * len(sample) and "text" in records.fields:
         return False  # a few searches, even of several words each
-    return any(len(cut(cell)) > 1 for cell in sample) or not (texts or "title" in records.fields)
+    return any(sum(map(bool, map(word, cut(cell)))) > 1 for cell in sample) or not (texts or "title" in records.fields)
 
 
 def _titles_and_abstracts(records: Records) -> Chosen:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import count
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from cdwork.messages import InputError, Text, listing, progress
@@ -19,11 +20,13 @@ from cdwork.readers.limits import MOST_DISTINCT_WORDS, within
 from cdwork.readers.records import Records
 from cdwork.readers.wordlists import word_list
 from cdwork.text import segmenting
-from cdwork.text.cleaning import HAN, spread
+from cdwork.text.cleaning import HAN, spread, word
 from cdwork.text.languages import foreign_language, foreign_script
 from cdwork.text.ranking import salience
 from cdwork.text.spellings import one_case
 from cdwork.text.splitting import Cut, splitter
+
+BATCH = 1000  # documents, between looks at the progress and the limit
 
 
 def documents(records: Records, choices: Choices) -> Corpus:
@@ -109,23 +112,30 @@ def _segmenter(records: Records, cells: tuple[str, ...], choices: Choices) -> Cu
 
 
 def _count(records: Records, cells: tuple[str, ...], cut: Cut) -> tuple[tuple[str, ...], sparse.csr_array]:
-    vocabulary: dict[str, int] = defaultdict(count().__next__)
+    pieces: dict[str, int] = defaultdict(count().__next__)
     places, starts = array("i"), array("i", [0])
-    for cell in progress(cells, label=f"Reading {records.name}"):
-        places.extend(map(vocabulary.__getitem__, cut(cell)))
-        starts.append(len(places))
-        within(records.name, len(vocabulary), MOST_DISTINCT_WORDS, "or more distinct words")
-    if empty := int((np.diff(starts) == 0).sum()):
+    with progress(label=f"Reading {records.name}", total=len(cells)) as bar:
+        for start in range(0, len(cells), BATCH):
+            for found in map(cut, cells[start : start + BATCH]):
+                places.extend(map(pieces.__getitem__, found))
+                starts.append(len(places))
+            within(records.name, len(pieces), MOST_DISTINCT_WORDS, "or more distinct words")
+            bar.update(BATCH)
+    # Trimming each distinct piece is far quicker than trimming each use of it.
+    codes, words = pd.factorize(np.array([word(piece) or None for piece in pieces], dtype=object))
+    columns = codes.astype(np.int32)[np.asarray(places)]
+    real = columns >= 0
+    ends = np.append(0, np.cumsum(real, dtype=np.int32)).astype(np.int32)[np.asarray(starts)]
+    if empty := int((np.diff(ends) == 0).sum()):
         records.note(f"Documents with no words: {empty:,}.", f"没有任何词的文档：{empty:,} 篇。")
-    parts = np.ones(len(places)), np.asarray(places), np.asarray(starts)
-    return tuple(vocabulary), sparse.csr_array(parts, shape=(len(cells), len(vocabulary)))
+    return tuple(words), sparse.csr_array((np.ones(ends[-1]), columns[real], ends), shape=(len(cells), len(words)))
 
 
 def _without(corpus: Corpus, stop: list[str]) -> Corpus:
     """Drop stop words, phone numbers and the like, and what segmenting left of the punctuation."""
     unwanted, segmented = set(map(str.casefold, stop)), corpus.source.layout == "segmented"
     listed = [w for w in corpus.words if w.casefold() in unwanted or (segmented and not any(map(str.isalnum, w)))]
-    private = [w for w in corpus.words if CONTACT.search(w)]
+    private = [w for w in corpus.words if len(w) > 5 and CONTACT.search(w)]
     gone = {*listed, *private}
     if len(corpus.words) - len(gone) < 2:
         raise InputError(f"{corpus.source.name}, read as {corpus.source.kind}, gives fewer than two words.")

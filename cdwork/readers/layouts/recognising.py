@@ -7,6 +7,7 @@ from cdwork.readers.formats.tables import Table
 from cdwork.readers.layouts import columns
 from cdwork.readers.layouts.columns import headed_columns, identifier_column, serial_stem, wordy_columns
 from cdwork.readers.records import is_web_of_science
+from cdwork.text import headings
 
 # Headings, in order of preference, as `heading` spells them.
 LISTED_WORD = "标签词|词语|单词|词|词汇|关键词|words?|terms?|keywords?"
@@ -179,6 +180,8 @@ def _is_word_list(table: Table) -> bool:
 def _is_edge_list(table: Table) -> bool:
     """Two columns of names and perhaps one of weights, with no telling header."""
     if len(table.columns) > 3 or identifier_column(table) is not None:
+        return False
+    if any(headings.field_of(name) in ("title", "date", "doi") for name in table.header[: table.columns[1] + 1]):
         return False
     first, second, *rest = table.columns
     rows = [table.header, *table.sample]

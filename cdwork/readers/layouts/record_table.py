@@ -7,6 +7,7 @@ import pandas as pd
 
 from cdwork.privacy import CONTACT
 from cdwork.readers.records import Records, filled, unused
+from cdwork.text.cleaning import MISSING
 from cdwork.text.dates import ANY_YEAR, NAMED_MONTH, When, read_dates
 from cdwork.text.headings import RECORDED
 
@@ -42,10 +43,12 @@ def _as_text(cells: list[str]) -> pd.Series:
 
 
 def _typed(cells: list[str]) -> pd.Series:
-    given = filled(cells)
-    if not any(given) or not all(map(PLAIN_NUMBER.fullmatch, given)):
+    if not all(cell in MISSING or PLAIN_NUMBER.fullmatch(cell) for cell in cells[:100]):
         return _as_text(cells)
-    numbers = pd.Series([float(cell or "nan") for cell in given])
+    given = set(cells) - MISSING - {""}
+    if not given or not all(map(PLAIN_NUMBER.fullmatch, given)):
+        return _as_text(cells)
+    numbers = pd.Series([float(cell or "nan") for cell in filled(cells)])
     return numbers.astype("Int64") if (numbers.dropna() % 1 == 0).all() else numbers
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from cdwork.readers.formats.tables import Table, letters
 from cdwork.readers.layouts import columns
+from cdwork.readers.layouts.counts import TOTAL
 from cdwork.readers.records import Records, unused
 from cdwork.text import headings
 from cdwork.text.cleaning import word
@@ -33,10 +34,14 @@ def table_records(table: Table, headed: bool) -> Records:
                 f"{row[beyond]!r:.40} is in a column with no header. Give the column a header, or keep all of a "
                 "document's words in one cell.",
             )
-        rows.append(row if len(row) >= width else row + [""] * (width - len(row)))
-        if len(rows) == 10_000:  # as columns, the cells take far less memory
+        if len(rows) == 250:  # as columns, the cells take far less memory and garbage collecting
             _append(records, header, rows)
             rows = []
+        rows.append(row if len(row) >= width else row + [""] * (width - len(row)))
+    labels = [cell for row in rows[-1:] for cell in row if cell and table.number(cell) is None]
+    if len(table.columns) > 1 and len(labels) == 1 and TOTAL.fullmatch(labels[0]):
+        rows.pop()
+        table.note("The row of totals was set aside.", "已略去合计行。")
     _append(records, header, rows)
     return _with_fields(records, table) if headed else records
 
@@ -87,7 +92,9 @@ def _append(records: Records, header: list[str], rows: list[list[str]]) -> None:
     for column, cells in zip(range(len(header)), zip(*rows, strict=False), strict=False):
         if header[column] or any(cells):
             seen.add(label := unused(header[column] or letters(column), seen))
-            records.columns.setdefault(label, [""] * before).extend(cells)
+            if label not in records.columns:
+                records.columns[label] = [""] * before
+            records.columns[label] += cells
     for label in records.columns.keys() - seen:
         records.columns[label] += [""] * len(rows)
 
