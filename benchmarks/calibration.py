@@ -10,11 +10,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from cdwork.readers.segmenting import salience
 from scipy import sparse
 
 import cdwork as cd
 from cdwork.graph.measures import activities
+from cdwork.text.ranking import salience
 
 THEMES = Path(__file__).resolve().parents[2] / "shared" / "data" / "themes"
 SHUFFLES = 19  # the fewest that can give p = 0.05
