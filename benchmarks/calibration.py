@@ -14,7 +14,6 @@ from scipy import sparse
 
 import cdwork as cd
 from cdwork.graph.measures import activities
-from cdwork.text.ranking import salience
 
 THEMES = Path(__file__).resolve().parents[2] / "shared" / "data" / "themes"
 SHUFFLES = 19  # the fewest that can give p = 0.05
@@ -31,8 +30,8 @@ def corpus(counts: np.ndarray) -> cd.Corpus:
     return cd.Corpus(tuple(f"w{i}" for i in range(counts.shape[1])), sparse.csr_array(counts.astype(float)))
 
 
-def p_value(data: cd.Corpus, random: Random, **options: object) -> float:
-    part = cd.detect(cd.network(data, **options))
+def p_value(data: cd.Corpus, random: Random, method: str | None = None, **options: object) -> float:
+    part = cd.detect(cd.network(data, **options), method)
     return cd.significance(part, shuffles=SHUFFLES, seed=int(random.integers(2**32))).p_value
 
 
@@ -45,9 +44,14 @@ def saturated(random: Random) -> float:
     return p_value(corpus(random.random(chances.shape) < chances), random)
 
 
-def shortlisted(random: Random, topical: bool) -> float:
-    data = corpus(random.poisson(rates(random, 40, words=500)))
-    return p_value(replace(data, salience=salience(data) if topical else None), random, top=50)
+def text(
+    random: Random, length: float, words: int, lift: float = 1, method: str | None = None, **options: int
+) -> float:
+    """Keywords or text, whose words nobody has chosen. Four themes, unless `lift` is 1."""
+    expected = rates(random, length, words=words)
+    own = random.integers(4, size=(len(expected), 1)) == np.arange(words) % 4
+    data = replace(corpus(random.poisson(expected * np.where(own, lift, 1) / ((lift + 3) / 4))), chosen=False)
+    return p_value(data, random, method, **options)
 
 
 def planted(random: Random, lift: float) -> float:
@@ -72,11 +76,15 @@ CASES: dict[str, Callable[[Random], float]] = {
     "noise, 40 words a document": lambda random: plain(random, 40),
     "noise, 0/1, common words in every long document": saturated,
     "noise, measure='covariance'": lambda random: plain(random, 15, measure="covariance"),
-    "noise, the 50 most frequent of 500 words": lambda random: shortlisted(random, False),
-    "noise, the 50 most topical of 500 words": lambda random: shortlisted(random, True),
+    "noise, the 50 most frequent of 500 words": lambda random: text(random, 40, 500, top=50),
+    "noise as text, 40 of 2,000 words": lambda random: text(random, 40, 2000),
     "four themes, words twice as likely in their own": lambda random: planted(random, 2),
     "noise, Poisson null for counts alone (not offered)": poisson_pairs,
     "four themes, words 3 times as likely in their own": lambda random: planted(random, 3),
+    "noise as keywords, 4 of 2,000 words": lambda random: text(random, 4, 2000),
+    "noise as text, 40 of 50 words": lambda random: text(random, 40, 50),
+    "noise as text, method='leiden'": lambda random: text(random, 15, 500, method="leiden"),
+    "four themes as text, words 3 times as likely": lambda random: text(random, 40, 2000, 3),
 }
 
 

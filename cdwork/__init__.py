@@ -26,6 +26,7 @@ _HOMES = {
     "themes": "analysis.theme_tables",
     "bridges": "analysis.theme_tables",
     "strategic": "analysis.theme_tables",
+    "synonyms": "analysis.synonyms",
     "documents": "analysis.texts",
     "summary": "analysis.structure",
     "centrality": "analysis.structure",

@@ -38,9 +38,11 @@ def main() -> None:
 @click.option("--measure", help="How to weigh pairs; `cdwork methods` lists the choices.")
 @click.option("--prune", help="How to prune; `cdwork methods` lists the choices.")
 @click.option("--level", type=float, help="The pruning rule's setting.")
-@click.option("--top", type=int, help="Keep only this many words.")
+@click.option("--top", type=int, help="Analyse only this many of the commonest words.")
+@click.option("--min-frequency", type=int, help="Analyse only the words in this many documents or more.")
 @click.option("--resolution", type=float, help="Above 1 gives more themes, below 1 fewer.")
-@click.option("--k", type=int, help="The number of themes, for methods that take one.")
+@click.option("--k", type=int, help="The number of themes.")
+@click.option("--vectors", help="A sentence-transformers model, by name or folder, to use beside the words.")
 @click.option("--drop", help="Words to leave out: a file, or a list with commas.")
 @click.option("--synonyms", help="A two-column file of words to merge.")
 @click.option(

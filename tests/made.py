@@ -37,6 +37,16 @@ def selection_file(path, words=30, names=(), **options):
     return path
 
 
+def keyword_table(shares=(1, 1, 1, 1), documents=600, seed=0, adverts=0, strays=0):
+    """Keywords from a long-tailed vocabulary for each topic, and each document's topic; then any adverts and strays."""
+    random = np.random.default_rng(seed)
+    topics = random.choice(len(shares), documents, p=np.divide(shares, sum(shares)))
+    cells = [[f"t{topic}w{n}" for n in random.zipf(1.3, 5) % 150] + [f"all{random.integers(5)}"] for topic in topics]
+    cells += [[*(f"advert{n}" for n in range(9)), f"shop{n}"] for n in range(adverts)]
+    cells += [[f"x{n}y{m}" for m in range(3)] for n in range(strays)]
+    return pd.DataFrame({"keywords": ["; ".join(cell) for cell in cells]}), np.r_[topics, [-2] * adverts, [-1] * strays]
+
+
 def random_graph(seed, n=None, p=None, directed=False):
     random = np.random.default_rng(seed)
     graph = nx.gnp_random_graph(n or int(random.integers(4, 30)), p or random.uniform(0.08, 0.5), seed, directed)

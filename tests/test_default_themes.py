@@ -194,3 +194,27 @@ def test_the_default_leads_the_best_recipe(shared):
     # The recipes are slow to run. These are the best of their scores in benchmarks/themes.py.
     assert worse["words"] >= 0.716 + 0.08
     assert worse["docs"] >= 0.396 + 0.04
+
+
+def test_a_theme_of_nine_documents_in_ten_is_not_merged_as_faint():
+    random, truth = np.random.default_rng(0), np.arange(36) % 3
+    own = random.choice(3, (2000, 1), p=[0.9, 0.05, 0.05]) == truth
+    assert (
+        adjusted_rand_score(truth, cd.detect(corpus(random.random(own.shape) < np.where(own, 0.35, 0.02))).membership)
+        == 1
+    )
+
+
+@pytest.mark.parametrize("k", [2, 3, 5, 9])
+@pytest.mark.parametrize("form", [lambda data: data, counts_alone, lambda data: cd.network(data).to_networkx()])
+def test_k_counts_real_themes_and_not_lone_words(k, form):
+    counts, truth = planted(60, 5)
+    part = cd.detect(form(corpus(np.c_[counts, np.zeros((600, 4))])), k=k)
+    assert ((part.sizes > 1).sum(), (part.sizes == 1).sum()) == (k, 4)
+    assert k != 5 or adjusted_rand_score(truth, part.membership[:60]) == 1
+
+
+@pytest.mark.parametrize("k", [2, 7])
+def test_a_k_out_of_reach_is_refused_with_the_range(k):
+    with pytest.raises(cd.InputError, match="3 to"):
+        cd.detect(nx.disjoint_union_all([nx.complete_graph(4)] * 3), k=k)

@@ -130,14 +130,30 @@ def test_p_values_on_noise_are_uniform(length):
     assert (found == 0.1).sum() <= 10
 
 
-def test_words_picked_for_their_company_do_not_make_noise_significant():
-    counts = np.random.default_rng(0).poisson(0.04, (100, 600))
-    # The words of any three documents look like three themes.
-    net = cd.network(replace(corpus(counts), salience=1.0 + counts[:3].any(axis=0)), top=60)
-    found = cd.significance(cd.detect(net), shuffles=39)
-    assert found.modularity > found.null.max()
-    assert found.p_value > 0.05
-    assert TESTED_TWICE in found.notes
+@pytest.mark.parametrize("method", [None, "leiden"])
+def test_words_picked_for_their_themes_do_not_make_noise_significant(method):
+    def test(seed):
+        counts = np.random.default_rng(seed).poisson(0.02, (150, 600))
+        return cd.significance(cd.detect(replace(corpus(counts), chosen=False), method), shuffles=19)
+
+    found = list(map(test, range(12)))
+    assert sum(each.significant for each in found) <= 2
+    if method:  # by its own network alone, the noise would pass
+        assert sum(each.modularity > each.null.max() for each in found) > 6 and TESTED_TWICE in found[0].notes
+
+
+def test_too_few_shuffles_give_no_verdict():
+    part = cd.detect(corpus(table()))
+    assert [cd.significance(part, shuffles=n).significant for n in (18, 19)] == [None, True]
+    assert "shuffle" not in cd.describe(part, significance=cd.significance(part, shuffles=10), lang="en")
+
+
+def test_a_theme_that_fills_most_documents_is_not_shuffled_back_into_place():
+    random = np.random.default_rng(0)
+    own = (random.random((300, 1)) < 0.75) == (np.arange(16) < 8)
+    assert cd.significance(
+        cd.detect(corpus(random.random((300, 16)) < np.where(own, 0.9, 0.05))), shuffles=19
+    ).significant
 
 
 @pytest.mark.parametrize("data", [counts_alone(corpus(table())), nx.karate_club_graph()])

@@ -28,7 +28,7 @@ def test_keyword_columns(save, mark, heading):
     rows = [[f"论文{n}", 2020, 12, mark.join(words)] for n, words in enumerate(RECORDS)]
     corpus = cd.read(save([["Title-题名", "Year-年", "卷", heading], *rows]))
     assert bags(corpus) == list(map(set, RECORDS))
-    assert (corpus.chosen, corpus.salience, corpus.texts[0]) == (False, None, "论文0")
+    assert (corpus.chosen, corpus.texts[0]) == (False, "论文0")
 
 
 def test_english_keywords_keep_their_spaces_commas_and_slashes(save):
@@ -71,7 +71,7 @@ def test_a_first_document_is_not_taken_for_a_header(tmp_path, mark):
 
 
 @pytest.mark.parametrize(
-    "text", ["酒店/n 房间/n\n故事/n 孩子/n 作者/n", "酒店很好，房间也很干净\n作者的故事很好，孩子也很喜欢"]
+    "text", ["酒店/n 房间/n\n故事/n 孩子/n 作者/n", "酒店很好，房间也很不错\n作者的故事很好，孩子也很喜欢"]
 )
 def test_tagged_words_and_short_sentences(tmp_path, text):
     (tmp_path / "t.txt").write_text(text, "utf-8")
@@ -80,11 +80,6 @@ def test_tagged_words_and_short_sentences(tmp_path, text):
 
 def test_a_word_in_each_cell(save):
     assert bags(cd.read(save(RECORDS), kind="segmented")) == list(map(set, RECORDS))
-
-
-def test_stop_words_in_segmented_text_stay_but_do_not_lead():
-    corpus = cd.read(pd.DataFrame({"分词数据": ["酒店 的 房间 的", "故事 的 作者", "酒店 的 房间"]}))
-    assert "的" in corpus.words and "的" not in corpus.top(4).words
 
 
 def test_gooseekers_tables_of_documents(save):
@@ -105,9 +100,9 @@ def test_raw_chinese(save, tmp_path):
     (tmp_path / "t.txt").write_text("\n".join(REVIEWS), "gbk")
     table = save([["点赞数", "评论数", "正文"], *([3, 1, text] for text in REVIEWS)])
     for corpus in map(cd.read, (table, tmp_path / "t.txt")):
-        assert bags(corpus) == [{"酒店", "房间", "早餐"}, {"孩子", "故事", "作者"}, {"酒店", "房间", "早餐"}]
+        assert bags(corpus) == [{"酒店", "房间", "干净", "早餐"}, {"孩子", "故事", "作者"}, {"酒店", "房间", "早餐"}]
         assert (corpus.texts, corpus.chosen) == (tuple(REVIEWS), False)
-    assert "喜欢" in cd.read(table, pos="n,v").words
+    assert "干净" not in cd.read(table, pos="n,v").words
     assert bags(cd.read(table, stop_words="早餐", user_words=["很干净"]))[0] == {"酒店", "房间", "很干净"}
     assert "noun" in refusal(table, pos="noun")
 
@@ -133,36 +128,6 @@ def test_prose_is_found_under_any_heading_and_two_columns_of_it_are_asked_about(
 
 def test_words_that_spill_out_of_their_cell_are_refused(tmp_path):
     assert "C2" in refusal(write(tmp_path / "t.csv", "题名,关键词 / 一,甲,乙 / 二,丙"))
-
-
-def test_topical_words_outrank_commoner_ones():
-    rng = random.Random(0)
-    topics = [[f"{topic}{letter}" for letter in "abcde"] for topic in ("sport", "food", "art", "law")]
-    fillers = ["thing", "people", "time"]
-    texts = [" the ".join(rng.sample(rng.choice(topics), 3) + rng.sample(fillers, 2)) for _ in range(400)]
-    corpus = cd.read(pd.DataFrame({"text": texts}))
-    assert {corpus.words[n] for n in np.argsort(corpus.frequency)[-3:]} == set(fillers)
-    assert set(corpus.top(20).words) == {word for topic in topics for word in topic}
-    assert cd.read(pd.DataFrame({"text": texts[::-1]})).top(9).words == corpus.top(9).words
-
-
-@pytest.mark.parametrize(
-    ("name", "kind"),
-    [("shopping_reviews", "raw text"), ("thucnews_long", "raw text"), ("toutiao_keywords", "segmented text")],
-)
-def test_published_texts(shared, name, kind):
-    path = shared / "texts" / f"{name}.tsv"
-    labels = np.array([line.split("\t")[0] for line in path.read_text("utf-8").split("\n")[1:] if line])
-    corpus = cd.read(path)
-    assert (corpus.source.kind, corpus.documents.shape[0]) == (kind, len(labels))
-
-    def topical(top):
-        rates = np.array([top.present[labels == label].mean(axis=0) for label in np.unique(labels)])
-        return (rates.max(axis=0) >= rates.sum(axis=0) / 2).mean()
-
-    if kind == "raw text":
-        commonest = corpus.select(np.argsort(-corpus.frequency, kind="stable")[:150])
-        assert topical(corpus.top(150)) > topical(commonest) + 0.1
 
 
 def test_keyword_files_of_one_search_are_joined(tmp_path):
@@ -245,7 +210,7 @@ def test_what_the_first_rows_show_is_not_assumed_of_the_rest():
     english = [f"The {n} rooms of the hotel were clean." for n in range(300)]
     assert bags(cd.read(pd.DataFrame({"text": english + REVIEWS})))[299:301] == [
         {"rooms", "hotel", "clean"},
-        {"酒店", "房间", "早餐"},
+        {"酒店", "房间", "干净", "早餐"},
     ]
 
 

@@ -9,7 +9,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from made import AWKWARD, command, corpus, selection_file, snapshot
+from made import AWKWARD, command, corpus, keyword_table, selection_file, snapshot
 
 import cdwork as cd
 from cdwork.options import declared
@@ -55,7 +55,7 @@ def test_the_folder(report):
     assert table["community"].value_counts().tolist() == [10, 10, 10]
     figures = {path.stem for path in report.glob("figures/*.png")}
     assert figures == {path.stem for path in report.glob("figures/*.svg")}
-    assert sum(name.startswith("network-") for name in figures) == len(cd.available()) - 2
+    assert sum(name.startswith("network-") for name in figures) == len(cd.available()) - 3
     with pd.ExcelFile(report / "results.xlsx", engine="calamine") as book:
         assert {f"fig {name}" for name in figures} <= set(book.sheet_names)
     notebook = nbformat.read(report / "report.ipynb", 4)
@@ -207,3 +207,20 @@ def test_help_imports_nothing_heavy():
     imported = command("--help", PYTHONPROFILEIMPORTTIME="1").stderr
     assert not re.search(r"\b(numpy|pandas|numba|matplotlib)\b", imported)
     assert all(name in command("methods").stdout for name in cd.available().index)
+
+
+def test_too_few_shuffles_give_no_verdict(shown, tmp_path):
+    text = shown(selection_file(tmp_path / "in.csv"), "findings", "evidence", shuffles=10, lang="en")
+    assert "too few" in text and "Do not report" not in text
+
+
+def test_a_report_on_keywords_speaks_of_documents(shown, tmp_path):
+    frame = keyword_table(adverts=40)[0]
+    frame["keywords"] += np.where(np.arange(len(frame)) % 3, "; GPU", "; graphics processing unit")
+    text = shown(frame, output_dir=tmp_path, compare=True)
+    assert "640 documents form 5 themes" in text[:200] and "stronger than chance" in text[:300]
+    assert all(said in text for said in ("(near-copies)", "half of the documents", "spectral clustering", "unit → GPU"))
+    assert (
+        cd.read(frame, synonyms=pd.read_excel(tmp_path / "results.xlsx", "synonyms", engine="calamine")).frequency.max()
+        == 640
+    )

@@ -8,16 +8,17 @@ import pandas as pd
 from cdwork.analysis.scores import Labels, evaluate, nmi
 from cdwork.graph.build import as_network
 from cdwork.messages import InputError, Text
-from cdwork.methods.detection import DEFAULT_METHOD, detect, each_assigned
+from cdwork.methods.detection import DOCUMENT_METHOD, default_method, detect, each_assigned
 from cdwork.methods.registry import METHODS, TooLarge
 from cdwork.model import Network, Partition
 from cdwork.options import Whole, checked
 
 
-def applicable() -> list[str]:
-    """The methods that run with no options, the default first."""
-    names = [name for name, entry in METHODS.items() if not entry.needs]
-    return sorted(names, key=lambda name: name != DEFAULT_METHOD)
+def applicable(net: Network) -> list[str]:
+    """The methods that run on this network with no options, its default first."""
+    default = default_method(net)
+    names = [name for name, entry in METHODS.items() if not entry.needs and name not in (default, DOCUMENT_METHOD)]
+    return [default, *names]
 
 
 def attempt(net: Network, method: str, seed: int) -> Partition | Text:
@@ -38,7 +39,7 @@ def compare(data: Any, truth: Labels | None = None, *, seed: Whole = 0) -> pd.Da
     """
     if not isinstance(data, Mapping):
         net = as_network(data)
-        data = {method: attempt(net, method, seed) for method in applicable()}
+        data = {method: attempt(net, method, seed) for method in applicable(net)}
     parts = {name: part for name, part in data.items() if isinstance(part, Partition)}
     if len({frozenset(part.network.words) for part in parts.values()}) != 1:
         raise InputError("compare needs a network, or a dict of partitions of the same words.")

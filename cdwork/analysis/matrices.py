@@ -1,5 +1,6 @@
 """The word-by-word tables that co-word papers print, and the clustering and scaling done on them."""
 
+from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
@@ -7,22 +8,24 @@ import pandas as pd
 
 from cdwork.graph.build import DEFAULT_TOP, network
 from cdwork.messages import InputError
-from cdwork.model import Corpus, Partition, sort_order
+from cdwork.model import Corpus, Partition
 from cdwork.options import Count, checked
 
 SCALING_ROUNDS = 300
 
 
 def corpus_of(data: Any, top: int | None = None) -> Corpus:
-    """The corpus behind a result, or its `top` words, the commonest first."""
+    """The whole corpus behind a result, or its `top` words, drawn or not. The commonest come first."""
+    corpus = _whole(data)
+    return replace(corpus.select(corpus.commonest(top)), chosen=True)
+
+
+def _whole(data: Any) -> Corpus:
     data = data.network if isinstance(data, Partition) else data
     corpus = data if isinstance(data, Corpus) else getattr(data, "corpus", None)
     if corpus is None:
         raise InputError("This needs co-word counts, and a graph has none. Read a co-word matrix (共词矩阵).")
-    corpus = corpus.top(top) if top and not corpus.chosen else corpus
-    order = sort_order(corpus.words)
-    common = corpus.cooccurrence.sum(axis=1) if corpus.frequency is None else corpus.frequency
-    return corpus.select(order[np.argsort(-common[order], kind="stable")][:top])
+    return corpus.whole or corpus
 
 
 def frequencies(data: Any) -> pd.DataFrame:
@@ -51,9 +54,10 @@ def matrix(
 ) -> pd.DataFrame:
     """The co-word matrix with frequencies on its diagonal, the Ochiai matrix, or 1 − Ochiai.
 
-    The commonest words come first. `top` keeps only that many; the default is that of `network`.
+    The commonest words come first. `top` keeps only that many; by default all of a matrix, and 150 of keywords
+    or text.
     """
-    corpus = corpus_of(data, top or (None if getattr(data, "chosen", True) else DEFAULT_TOP))
+    corpus = corpus_of(data, top or (None if _whole(data).chosen else DEFAULT_TOP))
     measure = "count" if kind == "count" else "ochiai"
     values = network(corpus, measure=measure, prune=None).weights.toarray()
     np.fill_diagonal(values, 1 if kind != "count" else 0 if corpus.frequency is None else corpus.frequency)

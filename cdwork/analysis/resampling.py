@@ -11,10 +11,12 @@ import numpy as np
 from scipy import sparse
 
 from cdwork.graph.build import rebuild, unpruned
-from cdwork.jit import kernel
+from cdwork.jit import in_threads, kernel
+from cdwork.learning.fitting import MOST_DOCUMENTS
+from cdwork.learning.themes import document_vectors, material, one_thread
 from cdwork.messages import InputError, progress
 from cdwork.methods.detection import detect
-from cdwork.model import Corpus, Network, Partition, reordered, with_values
+from cdwork.model import Corpus, Network, Partition, entry_rows, reordered, with_values
 
 Draws = Callable[[Network, np.random.Generator], Iterator[Corpus | Network]]
 
@@ -71,33 +73,76 @@ def resampled_counts(net: Network, random: np.random.Generator) -> Iterator[Corp
 
 
 def shuffled_documents(net: Network, random: np.random.Generator) -> Iterator[Corpus]:
-    """Documents of the same lengths and words of the same frequencies, paired at random.
-
-    Only documents of like length trade words. Long documents hold every common word and so lean towards
-    rare ones, and a free shuffle would change that lean, and the modularity with it.
-    """
+    """Documents of the same lengths and words of the same frequencies, paired at random."""
     words, documents = _words(net), _documents(net)
-    starts, held = documents.indptr.astype(np.int64), documents.indices.astype(np.int64)
-    counts, rounds = documents.tocsc().data, FIRST_ROUNDS
-    lengths = np.diff(starts)
-    bands = np.searchsorted(lengths, lengths) // max(2 * np.sqrt(len(lengths)), 20)
-    while True:
-        for _ in range(rounds):
-            order = np.argsort(bands + random.random(len(bands)))
-            partners = order[: len(order) // 2 * 2].reshape(-1, 2)
-            partners = partners[bands[partners[:, 0]] == bands[partners[:, 1]]]
-            _trade(starts, held, partners, random.random(len(held)), len(words))
-        rounds = LATER_ROUNDS
-        shuffled = sparse.csr_array((documents.data, held, starts), shape=documents.shape).tocsc()
+    counts = documents.tocsc().data
+    for held in traded(documents, random):
+        shuffled = sparse.csr_array((documents.data, held, documents.indptr), shape=documents.shape).tocsc()
         # Long documents repeat their words more. Both lists run from a word's shortest document to its
         # longest, so handing the counts out in order keeps that.
         shuffled.data = counts
         yield Corpus(words, shuffled.tocsr())
 
 
+def traded(documents: sparse.csr_array, random: np.random.Generator) -> Iterator[np.ndarray]:
+    """Shuffles of `documents.indices`, for documents that run from the shortest to the longest.
+
+    Only documents of like length trade words. Long documents hold every common word and so lean towards
+    rare ones, and a free shuffle would change that lean, and the modularity with it.
+    """
+    starts, held = documents.indptr.astype(np.int64), documents.indices.astype(np.int64)
+    lengths, rounds = np.diff(starts), FIRST_ROUNDS
+    bands = np.searchsorted(lengths, lengths) // max(2 * np.sqrt(len(lengths)), 20)
+    classes = _word_classes(documents)
+    while True:
+        for _ in range(rounds):
+            order = np.argsort(bands + random.random(len(bands)))
+            partners = order[: len(order) // 2 * 2].reshape(-1, 2)
+            partners = partners[bands[partners[:, 0]] == bands[partners[:, 1]]]
+            for tradable in classes:
+                _trade(starts, held, partners, random.random(len(held)), tradable)
+        rounds = LATER_ROUNDS
+        yield held
+
+
+def _word_classes(documents: sparse.csr_array) -> list[np.ndarray]:
+    """The sets of words that may trade places.
+
+    Words in over half of the documents level off with length while the rest go on rising, and that bend can pass
+    for structure. They then trade only among themselves. If they fall as the rest rise, they are a real theme.
+    """
+    common = np.bincount(documents.indices, minlength=documents.shape[1]) > documents.shape[0] / 2
+    held = np.bincount(entry_rows(documents)[common[documents.indices]], minlength=documents.shape[0])
+    others = np.diff(documents.indptr) - held
+    rise_together = len(held) * (held @ others) > held.sum() * others.sum()
+    return [common, ~common] if rise_together else [np.ones(len(common), bool)]
+
+
+def resampled_word_themes(part: Partition, count: int, seed: int) -> list[np.ndarray]:
+    """For each bootstrap sample, the theme of each sorted word when as many themes are learnt from it afresh.
+
+    A document that is drawn twice counts once, as any copy does.
+    """
+    corpus = part.network.whole or Corpus(())
+    source, k = material(corpus), len(part.details["copies"])
+    columns, vectors = np.sort(source.columns(part.network.words)), document_vectors(corpus, part.options["vectors"])
+
+    def run(random: np.random.Generator) -> np.ndarray:
+        rows = np.unique(random.integers(len(source.rows), size=len(source.rows)))[:MOST_DOCUMENTS]
+        themes = source.word_themes(rows, int(random.integers(2**32)), k, vectors)[columns]
+        bar.update()
+        return themes + 1
+
+    with one_thread(), progress(label="Stability", total=count) as bar:
+        return in_threads(run, np.random.default_rng(seed).spawn(count))
+
+
 @kernel
-def _trade(starts: np.ndarray, held: np.ndarray, partners: np.ndarray, chances: np.ndarray, n: int) -> None:
-    """Curveball trades (Strona et al. 2014): each two documents deal out anew the words they do not share."""
+def _trade(
+    starts: np.ndarray, held: np.ndarray, partners: np.ndarray, chances: np.ndarray, tradable: np.ndarray
+) -> None:
+    """Curveball trades (Strona et al. 2014): each two documents deal out the tradable words they do not share."""
+    n = len(tradable)
     holders, places, used = np.zeros(n, np.int64), np.zeros(n + 1, np.int64), 0
     for pair in range(len(partners)):
         for document in (partners[pair, 0], partners[pair, 1]):
@@ -107,7 +152,7 @@ def _trade(starts: np.ndarray, held: np.ndarray, partners: np.ndarray, chances: 
         for document in (partners[pair, 0], partners[pair, 1]):
             for place in range(starts[document], starts[document + 1]):
                 places[size] = place
-                size += holders[held[place]] == 1
+                size += (holders[held[place]] == 1) & tradable[held[place]]
                 holders[held[place]] = 0
         for last in range(size - 1, 0, -1):
             here, there = places[last], places[int(chances[used] * (last + 1))]
@@ -120,10 +165,14 @@ def _words(net: Network) -> tuple[Any, ...]:
 
 
 def _documents(net: Network) -> sparse.csr_array:
+    return by_length((net.corpus or Corpus(())).need_documents("Resampling")[:, net.order])
+
+
+def by_length(documents: sparse.csr_array) -> sparse.csr_array:
     """The documents from the shortest to the longest, with ties in an order set by their contents."""
-    documents = (net.corpus or Corpus(())).need_documents("Resampling")[:, net.order].sorted_indices()
+    documents = documents.sorted_indices()
     documents = with_values(documents, documents.data)
-    fingerprints = documents @ np.random.default_rng(0).random(len(net.words))
+    fingerprints = documents @ np.random.default_rng(0).random(documents.shape[1])
     return documents[np.lexsort((fingerprints, documents.sum(axis=1), np.diff(documents.indptr)))]
 
 

@@ -6,12 +6,14 @@ import pandas as pd
 
 from cdwork.analysis.matrices import frequencies, matrix, whole
 from cdwork.analysis.structure import centrality, summary
+from cdwork.analysis.synonyms import synonyms
 from cdwork.analysis.texts import documents
 from cdwork.analysis.theme_tables import bridges, strategic, themes
 from cdwork.graph.build import unpruned
 from cdwork.model import Network, Partition
 
 MOST_MATRIX_WORDS = 300  # a sheet of more is of no use to a reader, and slow to write
+MOST_LISTED_WORDS = 10_000
 
 
 def word_table(net: Network, part: Partition | None = None, confidence: Any = None) -> pd.DataFrame:
@@ -41,12 +43,14 @@ def tables(part: Partition, confidence: Any = None) -> dict[str, pd.DataFrame]:
         "strategic": strategic(part),
     }
     if net.frequency is not None:
-        found["frequencies"] = frequencies(net)
+        found["frequencies"] = frequencies(net).head(MOST_LISTED_WORDS)
     if net.corpus is not None:
         found["co-word"] = matrix(net, top=MOST_MATRIX_WORDS)
     if net.frequency is not None:
         found["ochiai"] = matrix(net, kind="ochiai", top=MOST_MATRIX_WORDS)
         found["dissimilarity"] = 1 - found["ochiai"]
+    if net.corpus is not None and len(suggested := synonyms(net)):
+        found["synonyms"] = suggested
     if net.document_count is not None:
         found["typical"], found["documents"] = documents(part, top=5), documents(part)
     return found

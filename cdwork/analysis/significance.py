@@ -4,21 +4,28 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cdwork.analysis.held_out import held_out_test
 from cdwork.analysis.resampling import replays, shuffled_documents
-from cdwork.graph.build import Shortlist, rebuild
 from cdwork.messages import InputError, Text
-from cdwork.methods.detection import detect
 from cdwork.model import Partition, Result
 from cdwork.options import Count, Whole, checked
 
-TESTED_TWICE = Text(
-    "The words were chosen for being topical, which favours structure. So the test was repeated on as many "
-    "of the most frequent words, and the larger p-value is given.",
-    "这些词是按主题性选出的，本身就偏向于呈现结构。因此又用同样数量的高频词重复了检验，并报告两者中较大的 p 值。",
+ALPHA = 0.05
+FEWEST_SHUFFLES = 19  # with fewer, not even a perfect result gives p ≤ ALPHA
+HELD_OUT = Text(
+    "Themes were learnt again from half of the documents. The modularity is that of the other half's words under "
+    "those themes, and only that half was shuffled.",
+    "检验时只用一半文档重新学习主题；模块度按这些主题在另一半文档上计算，随机置换的也只是这一半文档。",
 )
-TESTED_ONCE = Text(
-    "The words were chosen for being topical, which favours structure, so this p-value may be too small.",
-    "这些词是按主题性选出的，本身就偏向于呈现结构，因此这个 p 值可能偏小。",
+TESTED_TWICE = Text(
+    "The words were chosen to describe themes, which favours structure. So themes learnt from half of the documents "
+    "were also tested on the other half, and the larger p-value is given.",
+    "这些词是为代表主题而选出的，本身就偏向于呈现结构。因此又用一半文档学习主题、在另一半文档上检验，"
+    "并报告两者中较大的 p 值。",
+)
+TOO_FEW = Text(
+    f"Fewer than {FEWEST_SHUFFLES} shuffles can give no verdict either way. Use 199.",
+    f"随机置换少于 {FEWEST_SHUFFLES} 次，无法判断是否显著；建议使用 199 次。",
 )
 
 
@@ -30,6 +37,11 @@ class Significance(Result):
     modularity: float
     null: np.ndarray
     notes: tuple[Text, ...] = ()
+
+    @property
+    def significant(self) -> bool | None:
+        """Whether p ≤ 0.05, or None if there were too few shuffles to tell."""
+        return self.p_value <= ALPHA if len(self.null) >= FEWEST_SHUFFLES else None
 
     def _summary(self) -> list[str]:
         return [
@@ -45,7 +57,8 @@ def significance(part: Partition, *, shuffles: Count = 199, seed: Whole = 0) -> 
     """Shuffle words among the documents, then weigh, prune and detect again with the same options.
 
     A shuffle keeps each document's length and each word's frequency. The p-value is the share of shuffles,
-    counting the real data as one, whose modularity is at least the real one.
+    counting the real data as one, whose modularity is at least the real one. Themes that were learnt from the
+    documents are learnt again from half of them, and tested on the other half.
     """
     net = part.network
     if net.document_count is None:
@@ -53,16 +66,20 @@ def significance(part: Partition, *, shuffles: Count = 199, seed: Whole = 0) -> 
             f"A p-value needs documents to shuffle, and {net.source.name} has none. "
             "Add GooSeeker's selection matrix (选词矩阵)."
         )
-    p_value, null = _test(part, shuffles, seed)
     notes = []
-    if isinstance(net.corpus, Shortlist) and net.corpus.commonest is not None:
-        # Choosing words by their company finds some even in noise. Choosing by frequency cannot.
-        try:
-            rival = detect(rebuild(net, net.corpus.commonest), part.method, seed=part.seed, **part.options)
-            p_value = max(p_value, _test(rival, shuffles, seed)[0])
-            notes.append(TESTED_TWICE)
-        except InputError:  # such as labels for words that are not among the commonest
-            notes.append(TESTED_ONCE)
+    if part.from_documents and net.whole is not None:
+        modularity, null = held_out_test(net.whole, part.options["k"], shuffles, seed)
+        notes.append(HELD_OUT)
+    else:
+        runs = replays(part, shuffled_documents, shuffles, seed, "Significance")
+        modularity, null = part.modularity, np.array([run.modularity for run in runs])
+    p_value = _p_value(modularity, null)
+    if not part.from_documents and net.corpus is not None and net.corpus.whole is not None:
+        # Words that were chosen for their themes show some even in noise. Words chosen by frequency cannot.
+        p_value = max(p_value, _p_value(*held_out_test(net.corpus.whole, None, shuffles, seed)))
+        notes.append(TESTED_TWICE)
+    if len(null) < FEWEST_SHUFFLES:
+        notes.append(TOO_FEW)
     if len(null) < shuffles:
         notes.append(
             Text(
@@ -70,9 +87,8 @@ def significance(part: Partition, *, shuffles: Count = 199, seed: Whole = 0) -> 
                 f"在 {shuffles:,} 次随机置换中，只有 {len(null):,} 次能够使用相同的选项。",
             )
         )
-    return Significance(p_value, part.modularity, null, tuple(notes))
+    return Significance(p_value, modularity, null, tuple(notes))
 
 
-def _test(part: Partition, shuffles: int, seed: int) -> tuple[float, np.ndarray]:
-    null = np.array([run.modularity for run in replays(part, shuffled_documents, shuffles, seed, "Significance")])
-    return (1 + int((null >= part.modularity - 1e-12).sum())) / (1 + len(null)), null
+def _p_value(modularity: float, null: np.ndarray) -> float:
+    return (1 + int((null >= modularity - 1e-12).sum())) / (1 + len(null))

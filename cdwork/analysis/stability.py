@@ -1,12 +1,13 @@
 """How firmly each word and theme holds when the data are resampled."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from cdwork.analysis.resampling import Draws, replays, resampled_counts, resampled_documents
+from cdwork.analysis.resampling import Draws, replays, resampled_counts, resampled_documents, resampled_word_themes
 from cdwork.messages import Text, listing
 from cdwork.methods.detection import each_assigned
 from cdwork.model import Partition, Result
@@ -53,15 +54,18 @@ class Stability(Result):
 
 @checked
 def stability(part: Partition, *, runs: Count = 100, seed: Whole = 0) -> Stability:
-    """Resample the documents, then weigh, prune and detect again with the same options, `runs` times."""
+    """Resample the documents, then find the themes again with the same options, `runs` times."""
     net = part.network
     draws: Draws = resampled_documents
     notes: tuple[Text, ...] = ()
     if net.document_count is None:
         draws, notes = resampled_counts, (WEIGHTS_ALONE if net.corpus is None else COUNTS_ALONE,)
     own = each_assigned(part.membership[net.order]) - 1
-    others = (each_assigned(run.membership) - 1 for run in replays(part, draws, runs, seed, "Stability"))
-    found = [_match(own, other) for other in others]
+    if part.from_documents:
+        others: Iterable[np.ndarray] = resampled_word_themes(part, runs, seed)
+    else:
+        others = (run.membership for run in replays(part, draws, runs, seed, "Stability"))
+    found = [_match(own, each_assigned(other) - 1) for other in others]
     stayed, overlap = (np.mean(values, axis=0) for values in zip(*found, strict=True))
     names = pd.Index(part.names or range(1, len(part.sizes) + 1), name="community")
     return Stability(

@@ -1,4 +1,4 @@
-"""How the themes change with the measure, the pruning level and the resolution."""
+"""How the communities of a word network change with the measure, the pruning level and the resolution."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,7 +10,7 @@ from cdwork.analysis.scores import nmi
 from cdwork.graph.build import as_network, measure_used, network
 from cdwork.graph.measures import MEASURES
 from cdwork.messages import InputError, progress
-from cdwork.methods.detection import detect, each_assigned
+from cdwork.methods.detection import WORD_METHOD, detect, each_assigned
 from cdwork.model import Corpus, Network, Partition
 from cdwork.options import Count, Whole, checked
 
@@ -28,7 +28,7 @@ def sweep(
     top: Count | None = None,
     seed: Whole = 0,
 ) -> pd.DataFrame:
-    """Run the default method at every combination of measure, pruning level and resolution.
+    """Run `smoothed_leiden` at every combination of measure, pruning level and resolution.
 
     By default it tries each measure that the input can give, at 5, 10, 20 and 40 edges a word. In the
     table, `largest` is the share of the words in the largest community, and `agreement` is the NMI with
@@ -51,7 +51,7 @@ def sweep(
                 continue  # this input lacks what the measure needs
             for level in _listed(levels):
                 net = network(weighed, prune=prune, level=level)
-                found = (detect(net, seed=seed, resolution=value) for value in _listed(resolutions))
+                found = (detect(net, WORD_METHOD, seed=seed, resolution=value) for value in _listed(resolutions))
                 rows += [_row(part, default) for part in found]
     return pd.DataFrame(rows)
 

@@ -15,9 +15,8 @@ from cdwork.options import Count, checked
 def documents(part: Partition, *, words: str | Sequence[str] | None = None, top: Count | None = None) -> pd.DataFrame:
     """Each document's theme, with its title, year and text if the input has them. Personal details are masked.
 
-    A word weighs log(1 + count) × log((documents + 1) / frequency). A document goes to the theme whose
-    words weigh most in it, over the root of the theme's size. `share` is that theme's part of the total,
-    and `typicality` is its weight times that share.
+    `share` is how far the document belongs to its theme rather than to the others, and `typicality` how well it
+    stands for it. A document that fits no theme has none.
 
     Parameters
     ----------
@@ -26,6 +25,36 @@ def documents(part: Partition, *, words: str | Sequence[str] | None = None, top:
     top
         Only each theme's most typical documents, this many of them.
     """
+    corpus = part.network.whole or Corpus((), source=part.network.source)
+    n = corpus.need_documents("Finding the documents of a theme").shape[0]
+    chosen, share, typicality = assignment(part)
+    names = pd.array([None, *part.communities], dtype="Int64" if part.names is None else object)
+    table = pd.DataFrame({"community": names[chosen], "share": share, "typicality": typicality}, corpus.document_index)
+    kept = np.arange(n) if words is None else holding(corpus, [words] if isinstance(words, str) else words)
+    if top is not None:
+        kept = kept[chosen[kept] > 0]
+        kept = kept[np.lexsort((-typicality[kept], chosen[kept]))]
+        kept = kept[np.arange(len(kept)) - np.searchsorted(chosen[kept], chosen[kept]) < top]
+    table = table.iloc[kept]
+    if top is not None or words is not None:
+        table = table.assign(words=[", ".join(leading_words(corpus, row)) for row in kept])
+    # Only these of the records are shown: the others can hold user names and the like.
+    if corpus.quoted_titles is not None:
+        table = table.assign(title=[corpus.quoted_titles[row] for row in kept])
+    if corpus.record_table is not None and corpus.quoted_titles is not None and "year" in corpus.record_table:
+        table = table.assign(year=corpus.record_table["year"].array[kept])
+    return table if corpus.quoted_texts is None else table.assign(text=[corpus.quoted_texts[row] for row in kept])
+
+
+def assignment(part: Partition) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each document's theme (0 for none), share and typicality: as the method gave them, or else from its words.
+
+    A word then weighs log(1 + count) × log((documents + 1) / frequency), and a document goes to the theme whose
+    words weigh most in it, over the root of the theme's size.
+    """
+    if part.from_documents:
+        given = part.details["assignment"]
+        return given["community"].to_numpy(), given["share"].to_numpy(), given["typicality"].to_numpy()
     corpus = part.network.corpus or Corpus((), source=part.network.source)
     counts = corpus.need_documents("Finding the documents of a theme")
     n, rarity = counts.shape[0], np.log1p(counts.shape[0]) - np.log(np.maximum(np.asarray(corpus.frequency), 1))
@@ -42,32 +71,13 @@ def documents(part: Partition, *, words: str | Sequence[str] | None = None, top:
     chosen = np.zeros(n, dtype=int)
     chosen[rows[winners]] = weight.indices[winners]
     share = np.divide(best, weight.sum(axis=1), out=np.zeros(n), where=best > 0)
-
-    names = pd.array([None, *part.communities], dtype="Int64" if part.names is None else object)
-    table = pd.DataFrame(
-        {"community": names[chosen], "share": share, "typicality": best * share},
-        index=corpus.document_index,
-    )
-    kept = np.arange(n) if words is None else holding(corpus, [words] if isinstance(words, str) else words)
-    if top is not None:
-        kept = kept[chosen[kept] > 0]
-        kept = kept[np.lexsort((-(best * share)[kept], chosen[kept]))]
-        kept = kept[np.arange(len(kept)) - np.searchsorted(chosen[kept], chosen[kept]) < top]
-    table = table.iloc[kept]
-    if top is not None or words is not None:
-        table = table.assign(words=[", ".join(leading_words(corpus, row)) for row in kept])
-    # Only these of the records are shown: the others can hold user names and the like.
-    if corpus.quoted_titles is not None:
-        table = table.assign(title=[corpus.quoted_titles[row] for row in kept])
-    if corpus.record_table is not None and corpus.quoted_titles is not None and "year" in corpus.record_table:
-        table = table.assign(year=corpus.record_table["year"].array[kept])
-    return table if corpus.quoted_texts is None else table.assign(text=[corpus.quoted_texts[row] for row in kept])
+    return chosen, share, best * share
 
 
 def holding(corpus: Corpus, words: Sequence[str]) -> np.ndarray:
     """The rows of the documents that hold all these words."""
     if missing := [word for word in words if word not in corpus.words]:
-        raise InputError(f"These words are not in the network: {listing(missing)}.")
+        raise InputError(f"These words are in no document: {listing(missing)}.")
     columns = [corpus.words.index(word) for word in words]
     return np.flatnonzero(corpus.present[:, columns].sum(axis=1) == len(columns))
 

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from cdwork.analysis.stability import stability
-from cdwork.analysis.texts import documents
+from cdwork.analysis.texts import assignment
 from cdwork.graph.build import network
 from cdwork.graph.quality import tally
 from cdwork.messages import Text
@@ -23,9 +23,10 @@ COHERENCE_WORDS = 10
 def themes(part: Partition, *, top: Count = 10, confidence: Any = True) -> pd.DataFrame:
     """A row for each theme: its size, `top` words, share of documents, coherence and confidence.
 
-    Coherence is the mean NPMI of the pairs among its ten most central words, from -1 to 1. It and the
-    share need documents. `confidence` is a result of `stability`, False for none, or True to run one
-    (of 20 resamples for the slowest methods).
+    Coherence is the NPMI of all the pairs among its ten leading words, pooled: 0 if they meet as often as chance
+    has it, and 1 if always. It and the share need documents. `copies` is the share of its documents that are
+    near-copies of one another. `confidence` is a result of `stability`, False for none, or True to run one (of
+    20 resamples for the slowest methods).
     """
     corpus, groups = part.network.corpus, part.communities
     table = pd.DataFrame(
@@ -33,10 +34,11 @@ def themes(part: Partition, *, top: Count = 10, confidence: Any = True) -> pd.Da
         index=pd.Index(list(groups), name="community"),
     )
     if corpus is not None and corpus.documents is not None:
-        counted = documents(part)["community"].value_counts().reindex(table.index, fill_value=0)
-        table["documents"] = counted.to_numpy(dtype=float) / corpus.documents.shape[0]
+        table["documents"] = np.bincount(assignment(part)[0], minlength=len(table) + 1)[1:] / corpus.documents.shape[0]
         members = np.split(part.ranking, np.cumsum(part.sizes))[:-1]
         table["coherence"] = [_npmi(corpus, positions[:COHERENCE_WORDS]) for positions in members]
+    if "copies" in part.details:
+        table["copies"] = part.copies.groupby("community")["share"].max().reindex(table.index, fill_value=0)
     if confidence is True and corpus is not None:
         confidence = stability(part, runs=100 if method_used(part).cost < 50 else 20)
     if not isinstance(confidence, bool | None):
@@ -48,11 +50,12 @@ def _npmi(corpus: Corpus, positions: np.ndarray) -> float:
     if len(positions) < 2 or corpus.frequency is None:
         return np.nan
     n, (i, j) = corpus.present.shape[0], np.triu_indices(len(positions), 1)
-    both = corpus.cooccurrence[positions][:, positions].toarray()[i, j] / n
+    # Pooled, since pair by pair, two keywords that happen never to meet would count as -1.
+    both = corpus.cooccurrence[positions][:, positions].toarray()[i, j].mean() / n
     each = corpus.frequency[positions] / n
-    with np.errstate(divide="ignore", invalid="ignore"):
-        npmi = np.log(both / (each[i] * each[j])) / -np.log(both)
-    return float(np.select([both == 0, both == 1], [-1, 1], npmi).mean())
+    if both in (0, 1):
+        return 2 * both - 1
+    return float(np.log(both / (each[i] * each[j]).mean()) / -np.log(both))
 
 
 @checked
@@ -92,7 +95,7 @@ def strategic(part: Partition) -> pd.DataFrame:
     """
     net, link = part.network, Text("edge weight", "边的权重")
     if net.frequency is not None:
-        net = network(net.corpus, measure="equivalence", prune=None, top=len(net.words))
+        net = network(net.corpus, measure="equivalence", prune=None)
         link = Text("equivalence index c²/(ci·cj)", "等价系数 c²/(ci·cj)")
     own = slice(1, len(part.sizes) + 1)
     inside, volume = (total[own] for total in tally(net.undirected, each_assigned(part.membership)))

@@ -49,7 +49,7 @@ def describe(part: Partition, *, stability: Any = None, significance: Any = None
             references.append(reference)
         return f"[{references.index(reference) + 1}]"
 
-    n, corpus, method = len(net.words), net.corpus, method_used(part)
+    n, corpus = len((net.whole if part.from_documents and net.whole else net).words), net.corpus
     documents = net.document_count
     if corpus is None:
         sentences = [Text(f"We analysed a network of {n:,} nodes.", f"本研究分析了一个含 {n:,} 个节点的网络。")]
@@ -61,19 +61,9 @@ def describe(part: Partition, *, stability: Any = None, significance: Any = None
                 f"本研究对{among.zh} {n:,} 个词进行共词分析{cite(CO_WORD)}。",
             )
         ]
+    sentences += _learning(part, cite) if part.from_documents else []
     sentences += _building(net, cite)
-    settings = {name: value for name, value in part.options.items() if isinstance(value, int | float | str)}
-    shown = ", ".join(f"{name} = {value}" for name, value in {**settings, "seed": part.seed}.items())
-    sentences.append(
-        Text(
-            f"In the resulting network of {net.edge_count:,} edges, communities were detected with the method "
-            f"“{method.title}” {cite(method.reference)} ({shown}). It {method.idea[0].lower()}{method.idea[1:]} "
-            f"This gave {len(part.sizes):,} communities, with modularity {cite(MODULARITY)} Q = {part.modularity:.3f}.",
-            f"在所得的含 {net.edge_count:,} 条边的网络上，采用{spaced(method.title.zh)}{cite(method.reference)}"
-            f"（{shown}）划分社区：{method.idea.zh}共得到 {len(part.sizes):,} 个社区，"
-            f"模块度{cite(MODULARITY)} Q = {part.modularity:.3f}。",
-        )
-    )
+    sentences += [] if part.from_documents else [_detecting(part, cite)]
     if stability is not None:
         drawn = Text("the documents", "文档") if documents else Text("the edge counts", "边的计数")
         sentences.append(
@@ -85,22 +75,73 @@ def describe(part: Partition, *, stability: Any = None, significance: Any = None
                 f"各词留在原社区的比例平均为 {stability.confidence.mean():.0%}。",
             )
         )
-    if significance is not None:
-        null = significance.null
-        result = f"{null.mean():.3f} (SD {null.std():.3f}), p = {significance.p_value:.3f}"
-        sentences.append(
-            Text(
-                f"The same steps on {len(null):,} shuffles of words among documents of like length, which kept "
-                f"each document's length and each word's "
-                f"frequency {cite(CURVEBALL)} gave a mean modularity of {result}.",
-                f"在保持文档长度和词的文档频率不变的条件下，在长度相近的文档之间随机置换{cite(CURVEBALL)} "
-                f"{len(null):,} 次并重复相同步骤，"
-                f"所得模块度的均值为 {null.mean():.3f}（标准差 {null.std():.3f}），p = {significance.p_value:.3f}。",
-            )
-        )
+    if significance is not None and significance.significant is not None:
+        sentences.append(_testing(part, significance, cite))
     sentences.append(Text(f"The analysis used cdwork {__version__}.", f"分析使用 cdwork {__version__} 完成。"))
     paragraph = ("" if lang == "zh" else " ").join(sentence.to(lang) for sentence in sentences)
     return "\n".join([paragraph, "", *(f"[{i}] {reference}" for i, reference in enumerate(references, 1))])
+
+
+def _detecting(part: Partition, cite: Any) -> Text:
+    net, method = part.network, method_used(part)
+    settings = {name: value for name, value in part.options.items() if isinstance(value, int | float | str)}
+    shown = ", ".join(f"{name} = {value}" for name, value in {**settings, "seed": part.seed}.items())
+    return Text(
+        f"In the resulting network of {net.edge_count:,} edges, communities were detected with the method "
+        f"“{method.title}” {cite(method.reference)} ({shown}). It {method.idea[0].lower()}{method.idea[1:]} "
+        f"This gave {len(part.sizes):,} communities, with modularity {cite(MODULARITY)} Q = {part.modularity:.3f}.",
+        f"在所得的含 {net.edge_count:,} 条边的网络上，采用{spaced(method.title.zh)}{cite(method.reference)}"
+        f"（{shown}）划分社区：{method.idea.zh}共得到 {len(part.sizes):,} 个社区，"
+        f"模块度{cite(MODULARITY)} Q = {part.modularity:.3f}。",
+    )
+
+
+def _learning(part: Partition, cite: Any) -> list[Text]:
+    """How themes were learnt from the documents, before any network was built."""
+    k, source = len(part.details["copies"]), cite(method_used(part).reference)
+    none, drawn = (part.details["assignment"]["community"] == 0).mean(), len(part.network.words)
+    vectors = Text("", "") if part.options["vectors"] is None else Text(", and by a sentence vector", "，并辅以句向量")
+    if part.options["k"] or part.options["resolution"] != 1:
+        number = Text(f"The number of themes was set to {k}.", f"主题数设定为 {k}。")
+    else:
+        number = Text(
+            f"The number of themes, {k}, gave the best gain in fit for its size.",
+            f"主题数根据拟合增益与主题数的权衡自动确定，结果为 {k}。",
+        )
+    return [
+        Text(
+            f"Each document was described by the tf-idf of its words and of their parts{vectors}. Documents were "
+            f"grouped by spectral clustering {source}, and the groups refined by cdwork's own procedure, which moves "
+            "each document to the theme whose other documents it fits best.",
+            f"以词及其组成部分的 TF-IDF 权重表示每篇文档{vectors.zh}，先用谱聚类{source}得到初始分组，"
+            "再按 cdwork 自有的迭代步骤，把每篇文档调整到与其最契合的主题。",
+        ),
+        number,
+        Text(
+            f"Documents that fitted no theme ({none:.1%}) were left without one. The {drawn:,} words that best "
+            "describe the themes were drawn as a network.",
+            f"与各主题均不契合的文档（占 {none:.1%}）不归入任何主题。选取最能代表各主题的 {drawn:,} 个词绘制共词网络。",
+        ),
+    ]
+
+
+def _testing(part: Partition, test: Any, cite: Any) -> Text:
+    null, steps = test.null, Text("The same steps on", "")
+    if part.from_documents:
+        steps = Text(
+            "As a test against chance, themes were learnt from half of the documents; on the other half they had a "
+            f"modularity {cite(MODULARITY)} of {test.modularity:.3f}. On that half,",
+            f"为检验主题是否出于偶然，只用一半文档学习主题，其在另一半文档上的模块度{cite(MODULARITY)}为 "
+            f"{test.modularity:.3f}。对后一半文档，",
+        )
+    return Text(
+        f"{steps} {len(null):,} shuffles of words among documents of like length, which kept each document's length "
+        f"and each word's frequency {cite(CURVEBALL)}, gave a mean modularity of {null.mean():.3f} "
+        f"(SD {null.std():.3f}), p = {test.p_value:.3f}.",
+        f"{steps.zh}在保持文档长度和词的文档频率不变的条件下，在长度相近的文档之间随机置换{cite(CURVEBALL)} "
+        f"{len(null):,} 次并重新计算，所得模块度的均值为 {null.mean():.3f}（标准差 {null.std():.3f}），"
+        f"p = {test.p_value:.3f}。",
+    )
 
 
 def spaced(chinese: str) -> str:

@@ -1,25 +1,19 @@
 """Builds a Network: choose the words, weigh the pairs, prune."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from cdwork.graph.measures import MEASURES, Pairs
 from cdwork.graph.pruning import RULES
+from cdwork.learning.themes import drawn_from, material
 from cdwork.messages import InputError, Text, listing, unknown
 from cdwork.model import Corpus, Network, Partition, Source, reordered, sort_order, with_values
 from cdwork.options import Count, NonNegative, check, checked
 
 DEFAULT_MEASURE, DEFAULT_RULE, DEFAULT_TOP = "excess", "neighbours", 150
 MOST_WORDS = 10_000  # a corpus of more could have 50 million pairs
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Shortlist(Corpus):
-    """Words chosen for their company. A fair test also needs as many words chosen by frequency alone."""
-
-    commonest: Corpus | None = None
 
 
 @checked
@@ -29,6 +23,7 @@ def network(
     measure: str = "auto",
     prune: str | None = "auto",
     level: NonNegative | None = None,
+    min_frequency: Count | None = None,
     top: Count | None = None,
 ) -> Network:
     """Build a weighted, pruned network from a corpus, or take a graph.
@@ -43,8 +38,9 @@ def network(
     prune, level
         The rule and its setting: neighbours (the default; edges for each word, 20), threshold (lowest
         weight), strongest (edges in all, 200), tree, disparity (α, 0.05), or None to keep every edge.
-    top
-        How many words to keep. By default all the words of a matrix, and 150 of keywords or text.
+    min_frequency, top
+        Keep only the words in this many documents or more; only this many of the commonest. By default a matrix
+        keeps all its words, and keywords or text give the 150 that best describe the documents' themes.
     """
     if measure not in ("auto", *MEASURES):
         raise unknown("measure", measure, MEASURES)
@@ -53,8 +49,8 @@ def network(
         raise unknown("pruning rule", prune, [*RULES, "none"])
     if not isinstance(data, Corpus):
         data = as_network(data)
-        if top is not None:
-            raise InputError(f"The option top applies to words, and {data.source.name} is a graph.")
+        if top is not None or min_frequency is not None:
+            raise InputError(f"The options top and min_frequency apply to words, and {data.source.name} is a graph.")
         if measure == "auto" and prune in ("auto", None) and level is None:
             return data
         if measure in ("auto", "count"):
@@ -62,8 +58,10 @@ def network(
         elif data.corpus is not None:
             data = data.corpus
         prune = None if prune == "auto" and level is None else prune
-    elif top is not None or not data.chosen:
-        data = _top(data, top or DEFAULT_TOP)
+    else:
+        data = data if min_frequency is None else data.frequent(min_frequency)
+        data = data if top is None else data.top(top)
+        data = data if data.chosen else _few_words(data)
     prune = DEFAULT_RULE if prune == "auto" else prune
     if prune is not None and RULES[prune].kind is not None:
         level = RULES[prune].default if level is None else check("level", level, RULES[prune].kind)
@@ -101,12 +99,11 @@ def as_network(graph: Any) -> Network:
     return Network.from_edges(position, ends, weights, directed=graph.is_directed(), source=source)
 
 
-def _top(corpus: Corpus, n: int) -> Corpus:
-    top = corpus.top(n)
-    if corpus.salience is None or corpus.documents is None or n >= len(corpus.words):
-        return top
-    commonest = replace(corpus, salience=np.asarray(corpus.frequency) * (corpus.salience > 0)).top(n)
-    return Shortlist(**{part.name: getattr(top, part.name) for part in fields(Corpus)}, commonest=commonest)
+def _few_words(corpus: Corpus) -> Corpus:
+    """Words that stand for all the corpus's themes or, if it is too small to have any, the commonest."""
+    if corpus.documents is None or not material(corpus).suffices:
+        return corpus.top(DEFAULT_TOP)
+    return drawn_from(corpus, material(corpus).learn(seed=0))
 
 
 def _build(data: Corpus | Network, measure: str, prune: str | None, level: float | None) -> Network:
@@ -116,7 +113,7 @@ def _build(data: Corpus | Network, measure: str, prune: str | None, level: float
         if len(data.words) > MOST_WORDS:
             raise InputError(
                 f"{data.source.name} gives {len(data.words):,} words, and a network takes at most "
-                f"{MOST_WORDS:,}. Keep fewer with the option top."
+                f"{MOST_WORDS:,}. Keep fewer with the option top or min_frequency."
             )
         corpus: Corpus | None = data
         parent, directed = None, False

@@ -13,33 +13,38 @@ from cdwork.methods.registry import METHODS, Found, Graph
 from cdwork.model import Network, Partition
 from cdwork.options import Count, Whole, checked, declared, settle
 
-DEFAULT_METHOD = "smoothed_leiden"
+WORD_METHOD, DOCUMENT_METHOD = "smoothed_leiden", "document_themes"
 _graphs: WeakKeyDictionary[Network, dict[bool, Graph]] = WeakKeyDictionary()
 
 
 @checked
-def detect(
-    net: Any, method: str = DEFAULT_METHOD, *, seed: Whole = 0, weighted: bool = True, **options: Any
-) -> Partition:
+def detect(net: Any, method: str | None = None, *, seed: Whole = 0, weighted: bool = True, **options: Any) -> Partition:
     """Find the communities of a Network or a networkx graph.
 
-    `available()` lists the methods and their options. With ``weighted=False`` every edge counts as 1,
+    The default is `document_themes` for keywords and text, and `smoothed_leiden` for a matrix or a graph.
+    Both take `k`. `available()` lists the methods and their options. With ``weighted=False`` every edge counts as 1,
     in the method and in the modularity.
 
     >>> import networkx as nx
     >>> detect(nx.barbell_graph(3, 0)).labels.tolist()
     [1, 1, 1, 2, 2, 2]
     """
+    net = as_network(net)
+    if method is None:
+        method = default_method(net) if options.get("vectors") is None else DOCUMENT_METHOD
     if not isinstance(method, str) or method not in METHODS:
         raise unknown("method", method, METHODS)
-    net = as_network(net)
     for name in options.keys() - declared(METHODS[method].run):
         if others := [other for other, entry in METHODS.items() if name in declared(entry.run)]:
             raise InputError(f"{method} has no option {name!r}. These methods have it: {', '.join(others)}.")
     options = settle(METHODS[method].run, options)
     graph = prepared(net, weighted)
     found = METHODS[method].run(graph, seed, **options)
-    return _partition(net, found, method, {"weighted": weighted, **options}, seed)
+    return _partition(found.network or net, found, method, {"weighted": weighted, **options}, seed)
+
+
+def default_method(net: Network) -> str:
+    return WORD_METHOD if net.corpus is None or net.corpus.whole is None else DOCUMENT_METHOD
 
 
 @checked
@@ -64,7 +69,7 @@ def _partition(net: Network, found: Found, method: str, options: dict[str, Any],
         if isinstance(detail, pd.DataFrame) and detail.columns.name == "community":
             detail = detail[used].set_axis(pd.Index(names or numbers[used], name="community"), axis=1)
         elif isinstance(detail, pd.DataFrame) and "community" in detail.columns:
-            detail = detail.assign(community=numbers[detail["community"]])
+            detail = detail.assign(community=numbers[np.minimum(detail["community"], len(numbers) - 1)])
         if isinstance(detail, pd.DataFrame | pd.Series) and detail.index.name == "word":
             detail = detail.iloc[np.argsort(graph.order)]
         details[name] = detail

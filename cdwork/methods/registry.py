@@ -1,5 +1,6 @@
 """What a method is given, what it returns, and the list of methods."""
 
+import weakref
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -27,6 +28,7 @@ class Graph:
     def __init__(self, net: Network, weighted: bool) -> None:
         self.n, self.order, self.directed = len(net.words), net.order, net.directed
         self._words = net.words
+        self.network: Network = weakref.proxy(net)  # a network keeps its graph, so this must not keep the network
         self.unsorted_corpus = net.corpus  # in the network's order, with its counts already at hand
         arcs = reordered(net.weights, net.order)
         self.arcs: sparse.csr_array = frozen(arcs if weighted else with_values(arcs, np.ones(arcs.nnz)))
@@ -78,12 +80,15 @@ class Found:
         order; if its `columns.name` is "community", its columns are labels and are renumbered too.
     names
         The user's name for each label.
+    network
+        The network whose sorted words the labels are for, if the method had to build another.
     """
 
     labels: np.ndarray
     details: dict[str, Any] = field(default_factory=dict)
     notes: Sequence[Text] = ()
     names: Sequence[Hashable] | None = None
+    network: Network | None = None
 
 
 @dataclass(frozen=True)

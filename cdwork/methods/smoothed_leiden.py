@@ -1,4 +1,4 @@
-"""The default method: Leiden on a smoothed word network, corrected from the counts and the documents."""
+"""The default method for matrices: Leiden on a smoothed word network, corrected from the counts and the documents."""
 
 import numpy as np
 from scipy import sparse
@@ -7,10 +7,11 @@ from cdwork.graph.measures import activities
 from cdwork.graph.pruning import neighbours
 from cdwork.graph.quality import modularity, tally
 from cdwork.messages import Text
+from cdwork.methods.exact_number import exactly, real_themes
 from cdwork.methods.igraph_methods import best_leiden, leiden
 from cdwork.methods.registry import METHODS, Found, Graph, method
 from cdwork.model import Corpus, entry_rows, reordered, with_values, without_diagonal
-from cdwork.options import Positive
+from cdwork.options import Count, Positive
 
 # docs/themes.md says how these were chosen.
 HEAVIEST = 0.05  # the share of all the weight that one edge may hold
@@ -36,8 +37,8 @@ PLAIN = Text(
     ),
     METHODS["leiden"].reference,
 )
-def smoothed_leiden(graph: Graph, seed: int, *, resolution: Positive = 1.0) -> Found:
-    """A higher `resolution` gives more and smaller themes.
+def smoothed_leiden(graph: Graph, seed: int, *, k: Count | None = None, resolution: Positive = 1.0) -> Found:
+    """A higher `resolution` gives more and smaller themes, and `k` exactly that many of two or more words.
 
     The extra steps suit co-word counts, so a graph that has none, or whose edges all weigh the same,
     gets plain Leiden.
@@ -46,24 +47,35 @@ def smoothed_leiden(graph: Graph, seed: int, *, resolution: Positive = 1.0) -> F
 
     corpus, weights = graph.unsorted_corpus, graph.adjacency
     if corpus is None or not weights.nnz or weights.data.min() == weights.data.max():
-        return _plain(graph, seed, resolution)
+        return _plain(graph, seed, resolution, k)
     smoothed = smooth(weights)
     upper = sparse.triu(smoothed)
     pairs = list(zip(upper.row.tolist(), upper.col.tolist(), strict=True))
     linked = igraph.Graph(graph.n, pairs, edge_attrs={"weight": upper.data.tolist()})
     clarity = modularity(smoothed, best_leiden(linked, seed, 1, iterations=1, starts=1))
     if clarity < 0.01:  # smoothing has erased every border, as it can with unpruned counts
-        return _plain(graph, seed, resolution)
-    # Smoothing blurs the borders. A higher resolution restores clear ones, but would shatter faint ones.
-    labels = best_leiden(linked, seed, resolution * (1 + SHARPENING * clarity), iterations=2, starts=STARTS)
-    labels = merge_faint(labels, smoothed, reordered(corpus.cooccurrence, graph.order))
-    if corpus.documents is not None:
-        labels = follow_documents(labels, weights, tfidf(corpus, graph.order))
-    return Found(labels)
+        return _plain(graph, seed, resolution, k)
+
+    def detect(factor: float) -> np.ndarray:
+        # Smoothing blurs the borders. A higher resolution restores clear ones, but would shatter faint ones.
+        sharpened = factor * resolution * (1 + SHARPENING * clarity)
+        return best_leiden(linked, seed, sharpened, iterations=2, starts=STARTS)
+
+    labels = merge_faint(detect(1), smoothed, reordered(corpus.cooccurrence, graph.order))
+    if k is not None and real_themes(labels) != k:
+        labels = exactly(k, smoothed, detect)
+    if corpus.documents is None:
+        return Found(labels)
+    followed = follow_documents(labels, weights, tfidf(corpus, graph.order))
+    kept = k is None or (real_themes(followed) == k and len(set(followed)) == len(set(labels)))
+    return Found(followed if kept else labels)
 
 
-def _plain(graph: Graph, seed: int, resolution: float) -> Found:
-    return Found(leiden(graph, seed, resolution=resolution).labels, {"ran_as": "leiden"}, [PLAIN])
+def _plain(graph: Graph, seed: int, resolution: float, k: int | None) -> Found:
+    def detect(factor: float) -> np.ndarray:
+        return leiden(graph, seed, resolution=resolution * factor).labels
+
+    return Found(detect(1) if k is None else exactly(k, graph.adjacency, detect), {"ran_as": "leiden"}, [PLAIN])
 
 
 def smooth(weights: sparse.csr_array) -> sparse.csr_array:
@@ -93,7 +105,10 @@ def merge_faint(labels: np.ndarray, weights: sparse.csr_array, counts: sparse.cs
             return labels
         inside, volume = tally(counts, labels)
         by_chance = np.bincount(labels, fitted) ** 2 - np.bincount(labels, fitted**2)
-        cohesion = (inside - by_chance) / np.maximum(volume, 1e-300)
+        # A theme that fills most of the corpus has little room above chance, and is judged by that room.
+        cohesion = (inside - by_chance) / np.maximum(
+            np.where(2 * by_chance > volume, volume - by_chance, volume), 1e-300
+        )
         faintest = np.where(bordering, cohesion, np.inf).argmin()
         if cohesion[faintest] >= FAINT * np.median(cohesion[labels[bordering[labels]]]):
             return labels

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from cdwork.messages import InputError, Text, listing
-from cdwork.model.arrays import frozen, with_values
+from cdwork.model.arrays import frozen, sort_order, with_values
 from cdwork.model.result import Result, Source
 from cdwork.privacy import masked
 
@@ -29,11 +29,11 @@ class Corpus(Result):
     texts, document_ids
         One for each document, when the file has them.
     chosen
-        Whether the user chose the words. If not, `network` takes the top ones.
+        Whether the user chose the words. If not, `network` draws a few to stand for the rest.
     record_table
         What `records` gives a copy of, without its index.
-    salience
-        Ranks the words for `top`, where frequency would be a poor guide.
+    whole
+        If these words were drawn to stand for the themes of a larger corpus, that corpus.
     """
 
     words: tuple[str, ...]
@@ -43,7 +43,7 @@ class Corpus(Result):
     texts: Sequence[str] | None = None
     document_ids: Sequence[str | int] | None = None
     chosen: bool = True
-    salience: np.ndarray | None = None
+    whole: "Corpus | None" = None
     source: Source = field(default_factory=Source)
     record_table: pd.DataFrame | None = None
 
@@ -126,7 +126,6 @@ class Corpus(Result):
             documents=None if self.documents is None else self.documents[:, positions],
             pair_counts=None if self.pair_counts is None else self.pair_counts[positions][:, positions],
             word_counts=None if self.word_counts is None else self.word_counts[positions],
-            salience=None if self.salience is None else self.salience[positions],
         )
 
     def take(self, rows: np.ndarray) -> Self:
@@ -139,23 +138,45 @@ class Corpus(Result):
             record_table=None if self.record_table is None else self.record_table.iloc[rows].reset_index(drop=True),
         )
 
-    def top(self, n: int) -> Self:
-        """The n leading words: by salience if there is one, else by frequency. Ties go by spelling."""
+    def commonest(self, n: int | None = None) -> np.ndarray:
+        """The positions of the n commonest words, or of the best connected. Ties go by spelling."""
+        score = self.cooccurrence.sum(axis=1) if self.frequency is None else self.frequency
+        n = min(n or len(score), len(score))
+        contenders = np.flatnonzero(score >= np.partition(score, -n)[-n])
+        contenders = contenders[sort_order([self.words[position] for position in contenders])]
+        return contenders[np.argsort(-score[contenders], kind="stable")[:n]]
+
+    def top(self, n: int) -> "Corpus":
+        """The n commonest words, which a network then takes as they are."""
+        if self.whole is not None:
+            return self.whole.top(n)
         if n >= len(self.words):
             return replace(self, chosen=True)
-        if self.salience is not None:
-            score, basis = self.salience, Text("most topical", "主题性最强")
-        elif self.frequency is not None:
-            score, basis = self.frequency, Text("most frequent", "最常见")
-        else:
-            score, basis = self.cooccurrence.sum(axis=1), Text("most connected", "共现最多")
-        contenders = np.flatnonzero(score >= np.partition(score, -n)[-n])
-        leading = sorted(contenders, key=lambda position: (-score[position], self.words[position]))[:n]
+        basis = Text("most connected", "共现最多") if self.frequency is None else Text("most frequent", "最常见")
         note = Text(
             f"Kept the {n:,} {basis} of {len(self.words):,} words; the option top changes this.",
             f"在 {len(self.words):,} 个词中保留了{basis.zh}的 {n:,} 个；可用 top 选项调整。",
         )
-        return replace(self.select(np.array(leading)), chosen=True, source=self.source.noting(note))
+        return replace(self.select(self.commonest(n)), chosen=True).noting(note)
+
+    def frequent(self, least: int) -> "Corpus":
+        """The words in this many documents or more, which a network then takes as they are."""
+        if self.whole is not None:
+            return self.whole.frequent(least)
+        if self.frequency is None:
+            raise InputError(
+                f"min_frequency needs each word's frequency, which {self.source.name} lacks. Add GooSeeker's word "
+                "list (词频) or selection matrix (选词矩阵), or use the option top."
+            )
+        kept = np.flatnonzero(self.frequency >= least)
+        if len(kept) < 2:
+            usable = np.sort(self.frequency)[-2:][0]
+            raise InputError(f"min_frequency={least} leaves fewer than two words. Use {usable:.0f} or less.")
+        note = Text(
+            f"Kept the {len(kept):,} of {len(self.words):,} words with a frequency of {least:,} or more.",
+            f"在 {len(self.words):,} 个词中保留了频次不低于 {least:,} 的 {len(kept):,} 个。",
+        )
+        return replace(self.select(kept), chosen=True).noting(note)
 
     def _summary(self) -> list[str]:
         documents = "no documents" if self.documents is None else f"{self.documents.shape[0]:,} documents"

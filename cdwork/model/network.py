@@ -105,6 +105,11 @@ class Network(Result):
         return None if self.corpus is None else self.corpus.frequency
 
     @property
+    def whole(self) -> Corpus | None:
+        """The corpus with all its words, drawn or not."""
+        return None if self.corpus is None else self.corpus.whole or self.corpus
+
+    @property
     def document_count(self) -> int | None:
         """How many documents lie behind the network, or None if its input had none."""
         return None if self.corpus is None or self.corpus.documents is None else self.corpus.documents.shape[0]

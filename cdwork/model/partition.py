@@ -51,6 +51,11 @@ class Partition(Result):
         return [*super().__dir__(), *self.details]
 
     @property
+    def from_documents(self) -> bool:
+        """Whether the themes were learnt from the documents, so that the network's edges played no part."""
+        return "assignment" in self.details
+
+    @property
     def labels(self) -> pd.Series:
         """Each word's community: its number, or the user's name for it."""
         values = self.membership
@@ -65,8 +70,11 @@ class Partition(Result):
 
     @cached_property
     def ranking(self) -> np.ndarray:
-        """The words' positions by community, and within one by the weight of their edges inside it."""
+        """The words' positions by community, and within one by their prominence or else their edges inside it."""
         order = self.network.order
+        if "prominence" in self.details:
+            member, prominence = self.membership[order], self.details["prominence"].to_numpy()[order]
+            return frozen(order[np.lexsort((-prominence, member, member == 0))])
         weights, member = reordered(self.network.undirected, order), self.membership[order]
         rows = entry_rows(weights)
         inside = np.bincount(rows, weights.data * (member[rows] == member[weights.indices]), len(order))

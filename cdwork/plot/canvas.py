@@ -155,3 +155,8 @@ def detail(part: Partition, name: str, hint: str) -> Any:
     if name not in part.details:
         raise InputError(f"This result of {part.method} has no {name}. {hint}")
     return part.details[name]
+
+
+def themes_of(part: Partition, words: Any) -> np.ndarray:
+    """Each word's community, or 0 for a word of the corpus that the network does not draw."""
+    return np.append(part.membership, 0)[part.network.index.get_indexer(words)]

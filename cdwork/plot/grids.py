@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.patches import Rectangle
 
-from cdwork.analysis.matrices import corpus_of, matrix
+from cdwork.analysis.matrices import matrix
 from cdwork.graph.measures import MEASURES
 from cdwork.messages import InputError, Lang, Text
 from cdwork.model import Partition
@@ -23,6 +23,7 @@ from cdwork.plot.canvas import (
     figure,
     label,
     styled,
+    themes_of,
     write,
 )
 
@@ -106,16 +107,16 @@ def sweep(table: pd.DataFrame, *, lang: Lang = "en") -> Figure:
 def heatmap(part: Partition, *, top: Count = 50, lang: Lang | None = None) -> Figure:
     """The association of the `top` commonest words, ordered by theme. A frame marks each theme."""
     net, kind = part.network, "count" if part.network.frequency is None else "ochiai"
-    shown = set(corpus_of(part, top).words)
-    order = [position for position in part.ranking if net.words[position] in shown]
-    words = net.index[order]
-    table = matrix(part, kind=kind, top=top).loc[words, words]  # type: ignore[arg-type]
+    table = matrix(part, kind=kind, top=top)  # type: ignore[arg-type]
+    drawn = [net.words[position] for position in part.ranking if net.words[position] in table.index]
+    words = pd.Index([*drawn, *table.index.difference(drawn, sort=False)], dtype=object, name="word")
+    table = table.loc[words, words]
     values = np.where(np.eye(len(words)), np.nan, table.to_numpy(float))
     names, side = [label(word, 24) for word in words], float(np.clip(400 / len(words), 8, 18))
     scale = MEASURES[kind].title.to(lang or net.lang)
     most = float(np.nanmax(values, initial=0)) or 1
     made, axes = _grid(values, names, names, scale, (side, side), font=min(8, side / 1.25), most=most)
-    member, palette = part.membership[order], colours(part)
+    member, palette = themes_of(part, drawn), colours(part)
     for number, start, size in zip(*np.unique(member, return_index=True, return_counts=True), strict=True):
         axes.add_patch(Rectangle((start, start), size, size, fill=False, color=palette[number], lw=1.4, clip_on=False))
     made.table = table

@@ -22,6 +22,7 @@ from cdwork.plot.canvas import (
     figure,
     label,
     styled,
+    themes_of,
     write,
 )
 from cdwork.plot.layout import LINE, importance, untangle
@@ -58,16 +59,17 @@ def _scatter(axes: Any, xy: np.ndarray, radius: np.ndarray, fill: Any, texts: Se
         write(axes, x, y, text, size=FONT)
 
 
-def _word_map(part: Partition, table: pd.DataFrame, labelled: int, like: Partition | None, lang: str) -> Figure:
+def _word_map(
+    part: Partition, table: pd.DataFrame, weight: np.ndarray, labelled: int, like: Partition | None, lang: str
+) -> Figure:
     """Words at the table's x and y, coloured by theme. Its first rows are labelled."""
-    positions, palette = part.network.index.get_indexer(table.index), colours(part, like)
+    palette = colours(part, like)
     key, key_width, key_height = theme_key(part, palette, lang, PAGE * 72)
     made = figure(max(PAGE, key_width / 72), 4.9 + key_height / 72, table)
     axes = axes_within(made, 42, 30 + key_height, top=22)
-    weight = importance(part)[positions]
     radius = (1.5 + 4 * np.sqrt(weight / (weight.max() or 1))) * min(1, (150 / len(table)) ** 0.25)
     texts = [label(word, 30) for word in table.index[:labelled]]
-    _scatter(axes, table[["x", "y"]].to_numpy(), radius, np.array(palette)[part.membership[positions]], texts, True)
+    _scatter(axes, table[["x", "y"]].to_numpy(), radius, np.array(palette)[themes_of(part, table.index)], texts, True)
     axes.set_xlabel(Text("Dimension 1", "维度 1").to(lang))
     axes.set_ylabel(Text("Dimension 2", "维度 2").to(lang))
     made.legend(**key)
@@ -78,7 +80,9 @@ def _word_map(part: Partition, table: pd.DataFrame, labelled: int, like: Partiti
 def mds(part: Partition, *, top: Count = 50, lang: Lang | None = None) -> Figure:
     """The MDS map of the `top` commonest words, coloured by theme, with its stress."""
     table = matrices.mds(part, top=top)
-    made = _word_map(part, table, 150, None, lang or part.network.lang)
+    made = _word_map(
+        part, table, np.asarray(matrices.corpus_of(part, top).frequency), 150, None, lang or part.network.lang
+    )
     made.axes[0].set_title(f"Stress-1 = {table.attrs['stress']:.3f}")
     made.table = table.assign(stress=table.attrs["stress"])
     return made
@@ -93,7 +97,8 @@ def embedding(part: Partition, *, like: Partition | None = None, lang: Lang | No
     table = pd.DataFrame(xy * np.where(xy[0] < 0, -1, 1), index=vectors.index, columns=["x", "y"])
     place = pd.Series(part.membership[part.ranking]).groupby(part.membership[part.ranking]).cumcount()
     table = table.iloc[np.argsort(place.to_numpy(), kind="stable")]
-    return _word_map(part, table, min(4 * len(part.sizes), 32), like, lang or part.network.lang)
+    weight = importance(part)[part.network.index.get_indexer(table.index)]
+    return _word_map(part, table, weight, min(4 * len(part.sizes), 32), like, lang or part.network.lang)
 
 
 @styled

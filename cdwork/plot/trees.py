@@ -10,7 +10,19 @@ from cdwork.analysis.matrices import matrix
 from cdwork.messages import InputError, Lang, Text
 from cdwork.model import Partition
 from cdwork.options import Count
-from cdwork.plot.canvas import GREY, PAGE, Figure, axes_within, colours, em_width, figure, label, styled, write
+from cdwork.plot.canvas import (
+    GREY,
+    PAGE,
+    Figure,
+    axes_within,
+    colours,
+    em_width,
+    figure,
+    label,
+    styled,
+    themes_of,
+    write,
+)
 from cdwork.plot.curves import COMMUNITIES, count_axis
 from cdwork.plot.layout import importance
 
@@ -31,14 +43,14 @@ def dendrogram(
     It shows the result's own hierarchy if it has one. Otherwise, or with `ochiai`, it shows average-linkage
     clustering on 1 − Ochiai.
     """
-    net, lang = part.network, lang or part.network.lang
+    lang = lang or part.network.lang
     own = "hierarchy" in part.details and not ochiai
-    positions, merges, heights, base = (_own_tree if own else _ochiai_tree)(part, top)
-    fill = np.array(colours(part, like))[part.membership[positions]].tolist()
+    words, merges, heights, base = (_own_tree if own else _ochiai_tree)(part, top)
+    fill = np.array(colours(part, like))[themes_of(part, words)].tolist()
 
-    branches: dict[int, list[int]] = {i: [i] for i in range(len(positions))}
+    branches: dict[int, list[int]] = {i: [i] for i in range(len(words))}
     joins = []
-    for new, (first, second, height) in enumerate(zip(*merges.T.tolist(), heights, strict=True), len(positions)):
+    for new, (first, second, height) in enumerate(zip(*merges.T.tolist(), heights, strict=True), len(words)):
         left, right = branches.pop(first), branches.pop(second)
         branches[new] = left + right
         joins.append((left[0], right[0], height, len(branches[new])))
@@ -52,7 +64,6 @@ def dendrogram(
         inks += [ink1, ink2]
         tips[first] = height, middle, ink1 if ink1 == ink2 else MIXED
 
-    words = net.index[positions]
     rows = [(words[first], words[second], height, size) for first, second, height, size in joins]
     table = pd.DataFrame(rows, columns=["first", "second", "communities" if own else "distance", "size"])
     names = [label(words[leaf], 30) for leaf in leaves]
@@ -72,7 +83,7 @@ def dendrogram(
     return made
 
 
-def _ochiai_tree(part: Partition, top: int) -> tuple[np.ndarray, np.ndarray, Any, float]:
+def _ochiai_tree(part: Partition, top: int) -> tuple[pd.Index, np.ndarray, Any, float]:
     from scipy.cluster.hierarchy import linkage
     from scipy.spatial.distance import squareform
 
@@ -80,10 +91,10 @@ def _ochiai_tree(part: Partition, top: int) -> tuple[np.ndarray, np.ndarray, Any
     if len(table) < 2:
         raise InputError("A dendrogram needs two words or more.")
     steps = linkage(squareform(table.to_numpy(), checks=False), "average")
-    return part.network.index.get_indexer(table.index), steps[:, :2].astype(int), steps[:, 2], 0
+    return table.index, steps[:, :2].astype(int), steps[:, 2], 0
 
 
-def _own_tree(part: Partition, top: int) -> tuple[np.ndarray, np.ndarray, Any, float]:
+def _own_tree(part: Partition, top: int) -> tuple[pd.Index, np.ndarray, Any, float]:
     """The hierarchy over the shown words. A merge's height is the number of communities that it parts into."""
     hierarchy, order = part.hierarchy, part.network.order
     shown = np.argsort(-importance(part)[order], kind="stable")[:top]
@@ -101,4 +112,4 @@ def _own_tree(part: Partition, top: int) -> tuple[np.ndarray, np.ndarray, Any, f
         if sides:
             stands_for[hierarchy.finest + step] = len(shown) + len(merges) - 1 if len(sides) == 2 else sides[0]
     steps = np.array(merges, dtype=int).reshape(-1, 3)
-    return order[shown], steps[:, :2], steps[:, 2], base
+    return part.network.index[order[shown]], steps[:, :2], steps[:, 2], base

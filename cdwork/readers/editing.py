@@ -17,9 +17,10 @@ def edit(
     where: dict[str, Any] | None = None,
     drop: Words | None = None,
     synonyms: Synonyms | None = None,
+    min_frequency: Count | None = None,
     top: Count | None = None,
 ) -> Corpus:
-    """A corpus with documents chosen, words dropped, synonyms merged and the top words kept, in that order.
+    """A corpus with documents chosen, words dropped, synonyms merged and the commonest words kept, in that order.
 
     Parameters
     ----------
@@ -30,10 +31,11 @@ def edit(
     drop
         Words to remove: a list, one string with commas between them, or a file.
     synonyms
-        ``{"宾馆": "酒店"}``, ``{"酒店": ["宾馆", "饭店"]}``, or a file of two columns: a word, then the word
-        that replaces it. Dropping the word that replaces others drops them too.
-    top
-        How many words to keep.
+        ``{"宾馆": "酒店"}``, ``{"酒店": ["宾馆", "饭店"]}``, or a file or table of two columns: a word, then the
+        word that replaces it. Dropping the word that replaces others drops them too.
+    min_frequency, top
+        Keep only the words in this many documents or more; only this many of the commonest. Either gives the
+        classic co-word analysis, of just those words.
 
     Examples
     --------
@@ -45,10 +47,15 @@ def edit(
     """
     if not isinstance(corpus, Corpus):
         name = getattr(getattr(corpus, "source", None), "name", f"a {type(corpus).__name__}")
-        raise InputError(f"where, drop, synonyms and top apply to a corpus of words, and {name} is not one.")
+        raise InputError(
+            f"where, drop, synonyms, min_frequency and top apply to a corpus of words, and {name} is not one."
+        )
+    corpus = corpus.whole or corpus
     if where is not None:
         corpus = keep_where(corpus, where)
     if drop is not None or synonyms is not None:
         dropped = [] if drop is None else word_list("drop", drop)
         corpus = drop_and_merge(corpus, dropped, {} if synonyms is None else synonym_map(synonyms))
+    if min_frequency is not None:
+        corpus = corpus.frequent(min_frequency)
     return corpus if top is None else corpus.top(top)

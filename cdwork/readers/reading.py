@@ -41,6 +41,7 @@ def read(
     where: dict[str, Any] | None = None,
     drop: Words | None = None,
     synonyms: Synonyms | None = None,
+    min_frequency: Count | None = None,
     top: Count | None = None,
 ) -> Corpus | Network:
     """Read words or a graph, recognising the layout by its content.
@@ -59,14 +60,14 @@ def read(
     directed
         Whether an edge list, a graph file or a square matrix runs from source (row) to target (column).
     pos
-        For raw Chinese text, the parts of speech to keep, as jieba's tags: "n,vn,eng" by default, or "all".
+        For raw Chinese text, the parts of speech to keep, as jieba's tags: "n,v,a,j,l,i,b,eng" by default, or "all".
     stop_words, user_words
         More words to leave out of keywords or text, and words to keep whole in raw text. Each is a list,
         one string with commas between the words, or a file.
     duplicates
         Whether to drop or keep the records that repeat another's DOI, its title, year and first author, or its
         raw text. Rows of a matrix and of segmented text always stay.
-    where, drop, synonyms, top
+    where, drop, synonyms, min_frequency, top
         As in `cdwork.edit`.
 
     Returns
@@ -99,9 +100,9 @@ def read(
         data = _read_paths(folders.as_paths(source), choices)
     choices.use("duplicates")  # what has no duplicates to drop has none to keep either
     choices.refuse_unused(data.source.name, data.source.kind)
-    if not where and drop is None and synonyms is None and top is None:
-        return data
-    return edit(data, where=where, drop=drop, synonyms=synonyms, top=top)  # type: ignore[arg-type]
+    edits: dict[str, Any] = {"where": where or None, "drop": drop, "synonyms": synonyms}
+    edits |= {"min_frequency": min_frequency, "top": top}
+    return data if all(value is None for value in edits.values()) else edit(data, **edits)  # type: ignore[arg-type]
 
 
 def _read_paths(paths: list[Path], choices: Choices) -> Corpus | Network:

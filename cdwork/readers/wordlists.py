@@ -6,7 +6,9 @@ from collections.abc import Iterable, Mapping
 from itertools import dropwhile
 from operator import not_
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
+
+import pandas as pd
 
 from cdwork.messages import InputError
 from cdwork.readers import folders
@@ -15,7 +17,7 @@ from cdwork.readers.formats.tables import Table
 from cdwork.text.cleaning import heading, word
 
 Words = list[str] | str
-Synonyms = dict[str, str] | dict[str, list[str]] | str
+Synonyms: TypeAlias = dict[str, str] | dict[str, list[str]] | str | pd.DataFrame
 COMMA = re.compile("[,，、;；\t\n]")
 HEADING = re.compile("words?|terms?|from|source|variant|synonyms?|标签词|词|词语|原词|同义词|停用词|序号")
 REPLACEMENT = re.compile("replace(by|ment|with)?|to|target|(合并|替换|归并|改)[为成]|(替换|标准|规范|目标)词")
@@ -43,6 +45,9 @@ def synonym_map(given: Any) -> dict[str, str]:
     pairs = []
     if _is_path(given):
         pairs = _listed_synonyms(given)
+    elif isinstance(given, pd.DataFrame) and "replacement" in given:
+        table = given if "word" in given else given.rename_axis("word").reset_index()
+        pairs = [(word(variant), word(kept)) for variant, kept in table[["word", "replacement"]].dropna().to_numpy()]
     elif isinstance(given, Mapping):
         for key, value in given.items():
             grouped = isinstance(value, list | tuple | set)
@@ -106,7 +111,7 @@ def _headed_rows(path: folders.PathLike) -> tuple[list[str], list[list[str]]]:
         raise InputError(f"{file.name} is empty.")
     first, second, *_ = map(heading, [*rows[0], ""])
     if (file.suffix != ".txt" and HEADING.fullmatch(first)) or (
-        first in ("label", "原词") and REPLACEMENT.fullmatch(second)
+        first in ("label", "word", "原词") and REPLACEMENT.fullmatch(second)
     ):
         return rows[0], rows[1:]
     return [], rows

@@ -14,7 +14,7 @@ from cdwork.analysis.results import MOST_MATRIX_WORDS
 from cdwork.analysis.write_up import describe
 from cdwork.messages import Text
 from cdwork.privacy import masked
-from cdwork.report.parameters import word_files
+from cdwork.report.parameters import model_name, word_files
 from cdwork.report.study import Study
 from cdwork.report.writer import Writer
 
@@ -25,7 +25,15 @@ LIBRARIES = ("numpy", "scipy", "pandas", "igraph", "numba", "matplotlib")
 def coword_tables(study: Study, out: Writer) -> None:
     part, tables, lang = study.part, study.tables, out.lang
     out.heading(2, "coword", Text("Appendix A: Co-word tables and maps", "附录 A 共词分析常用图表"))
-    top = min(SHOWN_WORDS, len(study.net.words))
+    words = len((study.net.whole or study.net).words)
+    top = min(SHOWN_WORDS, words)
+    if words > len(study.net.words):
+        out.prose(
+            Text(
+                "These are the commonest words of the whole corpus. Those that Figure 1 does not draw are grey.",
+                "本附录使用整个语料中的高频词，其中未在图 1 中绘出的词以灰色表示。",
+            )
+        )
     if "frequencies" in tables:
         out.table("frequencies", tables["frequencies"], Text("The commonest words.", "高频词。"), 20)
     elif study.corpus is not None:
@@ -38,7 +46,7 @@ def coword_tables(study: Study, out: Writer) -> None:
             )
         )
     if matrices := [name for name in ("co-word", "ochiai", "dissimilarity") if name in tables]:
-        count = min(MOST_MATRIX_WORDS, len(study.net.words))
+        count = min(MOST_MATRIX_WORDS, words)
         out.prose(
             Text(
                 f"These sheets of results.xlsx hold matrices of the {count} commonest words, ready for Ucinet or "
@@ -117,6 +125,8 @@ def write_up(study: Study, out: Writer, options: Mapping[str, Any]) -> None:
     lists = word_files(options)
     digests = [(path.name, hashlib.sha256(path.read_bytes()).hexdigest()) for path in lists.values()]
     options = {**options, **{name: path.name for name, path in lists.items()}}
+    if (vectors := options.get("vectors")) is not None:
+        options["vectors"] = model_name(vectors)
     out.sheet("methods", pd.DataFrame({"text": [paragraph, *references]}))
     rows = [
         (Text("Options", "选项"), json.dumps(options, ensure_ascii=False, default=str)),

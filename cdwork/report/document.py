@@ -11,7 +11,7 @@ from cdwork.export.saving import contents
 from cdwork.files import staging
 from cdwork.graph.build import network
 from cdwork.messages import InputError, Lang, Text, unknown
-from cdwork.methods.detection import DEFAULT_METHOD, detect
+from cdwork.methods.detection import detect
 from cdwork.methods.registry import METHODS
 from cdwork.options import Whole, checked, declared
 from cdwork.readers import read
@@ -54,15 +54,14 @@ class Report:
         compare: bool = True,
         **options: Any,
     ) -> None:
-        method = method or DEFAULT_METHOD
-        if not isinstance(method, str) or method not in METHODS:
+        if method and (not isinstance(method, str) or method not in METHODS):
             raise unknown("method", method, METHODS)
         if not isinstance(method_options or {}, Mapping):
             raise InputError(f'method_options must be a mapping such as {{"steps": 5}}, not {method_options!r}.')
         self.folder = Path(str(output_dir)).expanduser() if output_dir else workspace.default_output()
         # prune=None means unpruned, as it does in `network`.
-        given = {name: value for name, value in options.items() if value not in (None, "") or name == "prune"}
-        self.options = {"method": method, **given, "seed": seed}
+        given = {name: value for name, value in options.items() if not _is_blank(value) or name == "prune"}
+        recorded = {**given, "seed": seed}
         building = {name: given.pop(name) for name in declared(network) if name in given}
         reading = {name: given.pop(name) for name in declared(read) if name in given}
         if isinstance(input, int | float):  # papermill turns a name such as 2024 into a number
@@ -73,11 +72,13 @@ class Report:
             else input
         )
         net = network(read(source, **reading), **building)
-        self.partition = detect(net, method, **{"seed": seed, **given, **(method_options or {})})
+        self.partition = detect(net, method or None, **{"seed": seed, **given, **(method_options or {})})
         self._out = Writer(lang or net.lang)
         self._study = Study(self.partition, runs, shuffles, compare, self._out.lang)
         others = {"method_options": method_options, "runs": runs, "shuffles": shuffles, "compare": compare}
-        self.options |= {
+        self.options = {
+            "method": self.partition.method,
+            **recorded,
             "lang": self._out.lang,
             **{name: value for name, value in others.items() if value not in (None, {})},
         }
@@ -132,3 +133,7 @@ class Report:
             files |= contents(part, name)
         files["vosviewer-network.txt"] = files.pop("vosviewer-map-network.txt")
         return files
+
+
+def _is_blank(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and not value)

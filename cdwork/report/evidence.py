@@ -12,6 +12,11 @@ from cdwork.report.study import Study
 from cdwork.report.writer import Writer
 
 NOT_RUN = Text("This check was not run.", "未进行这项检验。")
+PRUNING_FLATTERS = Text(
+    "Pruning raises modularity even in noise, so a high value proves nothing unless shuffled data, put through the "
+    "same steps, give less.",
+    "即使数据全是噪声，剪枝也会抬高模块度，因此需要让随机置换后的数据经过相同的步骤，再作比较。",
+)
 
 
 def evidence(study: Study, out: Writer) -> None:
@@ -24,16 +29,15 @@ def evidence(study: Study, out: Writer) -> None:
         out.prose(NOT_RUN if study.documented else ADD_DOCUMENTS)
     else:
         out.prose(
+            *([] if study.part.from_documents else [PRUNING_FLATTERS]),
+            *test.notes,
             Text(
-                "Pruning raises modularity even in noise, so a high value proves nothing by itself. The words were "
-                f"shuffled among the documents {len(test.null):,} times and put through the same steps. That gave "
-                f"a mean modularity of {test.null.mean():.3f}, against {test.modularity:.3f} for the real data.",
-                "即使数据全是噪声，剪枝也会抬高模块度，因此模块度高本身不能说明问题。"
-                f"把词在文档之间随机置换 {len(test.null):,} 次并重复相同步骤，模块度的均值为 {test.null.mean():.3f}，"
+                f"The words were shuffled among the documents {len(test.null):,} times. That gave a mean modularity "
+                f"of {test.null.mean():.3f}, against {test.modularity:.3f} for the real data.",
+                f"把词在文档之间随机置换 {len(test.null):,} 次，模块度的均值为 {test.null.mean():.3f}，"
                 f"而实际数据为 {test.modularity:.3f}。",
             ),
             verdict(study)[0],
-            *test.notes,
         )
         caption = Text("Modularity of the real data and of each shuffle.", "实际数据与各次随机置换的模块度。")
         out.figure("significance", plot.significance(test, lang=out.lang), caption)
@@ -63,9 +67,9 @@ def evidence(study: Study, out: Writer) -> None:
         low, high = swept["communities"].min(), swept["communities"].max()
         out.prose(
             Text(
-                f"With the default method, {len(swept)} settings gave from {low} to {high} communities. Their median "
+                f"With smoothed Leiden, {len(swept)} settings gave from {low} to {high} communities. Their median "
                 f"agreement with the default settings is {swept['agreement'].median():.2f} (NMI; 1 is identical).",
-                f"使用默认方法时，{len(swept)} 种设置得到的社区数在 {low} 到 {high} 之间，"
+                f"使用平滑 Leiden 算法时，{len(swept)} 种设置得到的社区数在 {low} 到 {high} 之间，"
                 f"与默认设置所得结果的一致性中位数为 {swept['agreement'].median():.2f}（NMI；1 表示完全相同）。",
             )
         )

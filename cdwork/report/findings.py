@@ -8,7 +8,8 @@ from cdwork.analysis.write_up import spaced
 from cdwork.graph.build import DEFAULT_RULE, measure_used, unpruned
 from cdwork.graph.measures import MEASURES
 from cdwork.graph.pruning import RULES
-from cdwork.messages import Text
+from cdwork.learning.copies import MOSTLY
+from cdwork.messages import Text, listing
 from cdwork.methods.registry import method_used
 from cdwork.plot.canvas import colours
 from cdwork.plot.layout import ALL_LABELLED, SOME_LABELLED
@@ -18,7 +19,6 @@ from cdwork.report.study import Study
 from cdwork.report.writer import Html, Writer
 
 MOST_THEMES = 20
-ALPHA = 0.05
 ADD_DOCUMENTS = Text(
     "This needs documents. Add GooSeeker's selection matrix (选词矩阵) to the input.",
     "这一项需要文档数据。请在输入中加入 GooSeeker 的选词矩阵。",
@@ -37,10 +37,14 @@ def verdict(study: Study) -> tuple[Text, str]:
             f"{untested.zh}加入 GooSeeker 的选词矩阵即可得到 p 值。",
         ), "lead"
     p = f"p = {test.p_value:.3f}"
-    if test.p_value <= ALPHA:
+    if test.significant is None:
+        return Text(
+            "The shuffles were too few to test them against chance.", "随机置换的次数太少，无法判断其是否显著。"
+        ), "lead"
+    if test.significant:
         return Text(f"Their structure is stronger than chance ({p}).", f"这一结构显著强于随机水平（{p}）。"), "lead"
     hint = Text("", "")
-    if study.net.options.get("prune") not in (DEFAULT_RULE, None):
+    if study.net.options.get("prune") not in (DEFAULT_RULE, None) and not study.part.from_documents:
         hint = Text(
             " Hard pruning can hide structure, so try the default too.", "剪枝过重可能掩盖结构，请再用默认剪枝试一试。"
         )
@@ -64,6 +68,12 @@ def findings(study: Study, out: Writer) -> None:
         ),
         judged,
     ]
+    if part.from_documents:
+        total, none = len(part.assignment), int((part.assignment["community"] == 0).sum())
+        found[0] = Text(
+            f"The {total:,} documents form {count:,} themes" + (f", and {none:,} fit none." if none else "."),
+            f"{total:,} 篇文档形成 {count:,} 个主题" + (f"，其中 {none:,} 篇未归入任何主题。" if none else "。"),
+        )
     out.prose(*([judged] if "warning" in style else found), style=style)
 
     out.heading(2, "findings", Text("1 Findings", "1 主要发现"))
@@ -76,6 +86,8 @@ def findings(study: Study, out: Writer) -> None:
         Html(f'<span style="color:{colour}">●</span>&nbsp;{out.say(name)}')
         for name, colour in zip(themes.index, palette[1:], strict=True)
     ]
+    copied = themes.pop("copies") >= MOSTLY if "copies" in themes else pd.Series(False, themes.index)
+    themes.loc[copied, "words"] += Text(" (near-copies)", "（雷同文档）").to(out.lang)
     themes = themes.set_axis(pd.Index(dots, dtype=object, name="community"))
     out.table(
         "themes",
@@ -105,8 +117,8 @@ THEME_COLUMNS = {
         "文档占比：归入该主题的文档所占的比例。",
     ),
     "coherence": Text(
-        "Coherence: how much its top words occur together (NPMI; 0 is chance, 1 is always).",
-        "连贯性：核心词共同出现的程度（NPMI；0 表示与随机无异，1 表示总是同现）。",
+        "Coherence: how much its top words occur together (pooled NPMI; 0 is chance, 1 is always).",
+        "连贯性：核心词共同出现的程度（合并计算的 NPMI；0 表示与随机无异，1 表示总是同现）。",
     ),
     "confidence": Text(
         "Confidence: how much of the theme returns when the data are resampled; under 0.6, treat it as tentative.",
@@ -165,10 +177,21 @@ def data(study: Study, out: Writer) -> None:
     out.prose(
         Text(
             f"{source.name} was read as {source.kind}. The network has {len(net.words):,} words{among}.",
-            f"{source.name} 被识别为{spaced(source.kind.zh)}。本次分析包含 {len(net.words):,} 个词{among.zh}。",
+            f"{source.name} 被识别为{spaced(source.kind.zh)}。网络包含 {len(net.words):,} 个词{among.zh}。",
         )
     )
     out.points([*source.notes, *net.notes, *study.part.notes])
+    if "synonyms" in study.tables:
+        pairs = study.tables["synonyms"]["replacement"]
+        shown = listing((f"{word} → {kept}" for word, kept in pairs.items()), 5)
+        out.prose(
+            Text(
+                f"These may be synonyms, and were not merged: {shown}. Check the sheet “synonyms” of results.xlsx, "
+                "save the right rows as a file, and give it as the option synonyms.",
+                f"以下各组词可能同义，但并未合并：{shown}。请核对 results.xlsx 的“synonyms”工作表，"
+                "把确实同义的行另存为一个文件，再通过 synonyms 选项指定。",
+            )
+        )
     if net.options:
         measure, rule = MEASURES[measure_used(net)].title, net.options["prune"]
         kept = RULES[rule].kept(net.options["level"]) if rule else Text("every edge", "全部的边")

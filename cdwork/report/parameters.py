@@ -46,3 +46,10 @@ def check_parameters() -> None:
         if code.startswith(INJECTED):
             refuse_unknown(assigned(code), [name for earlier in cells[:position] for name in assigned(earlier)])
             return
+
+
+def model_name(vectors: Any) -> str:
+    """The option `vectors` as a report shows it: a model's name, but not its path or an array."""
+    if not isinstance(vectors, str | Path):
+        return f"({type(vectors).__name__})"
+    return Path(vectors).name if Path(vectors).is_dir() else str(vectors)

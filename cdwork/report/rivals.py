@@ -21,7 +21,7 @@ def rivals(main: Partition, compare: bool, lang: Lang) -> Iterator[Any]:
     """First each method's result or its reason for having none, then the pages on them."""
     net = main.network
     results: dict[str, Partition | Text] = {main.method: main}
-    for name in applicable() if compare else ():
+    for name in applicable(net) if compare else ():
         if name not in results:
             slow = net.edge_count > MOST_COMPARED_EDGES and METHODS[name].cost > 1
             results[name] = TOO_SLOW if slow else attempt(net, name, main.seed)

@@ -37,6 +37,8 @@ def run(inputs: Sequence[Path], folder: Path, parameters: Mapping[str, Any], tel
 
     def given(spelling: Callable[[Path], str]) -> dict[str, Any]:
         lists = {name: spelling(path) for name, path in word_files(parameters).items()}
+        if isinstance(model := parameters.get("vectors"), str) and Path(model).is_dir():
+            lists["vectors"] = spelling(Path(model))
         return {**parameters, **lists, "input": list(map(spelling, inputs)), "output_dir": "."}
 
     with staging(folder) as stage:

@@ -23,6 +23,7 @@ from cdwork.report.writer import Recording
 # A unit is roughly a second on a laptop.
 BUDGET = 20
 FULL_RUNS, FEWEST_RUNS = 100, 10
+LEARNT_RUNS = 30  # each learns the themes afresh, which takes far longer than a network
 FULL_SHUFFLES, FEWEST_SHUFFLES = 199, 39
 
 
@@ -76,7 +77,10 @@ class Study:
 
     @cached_property
     def stability(self) -> Stability | None:
-        runs = self._repeats(self._runs, FULL_RUNS, FEWEST_RUNS, "runs", Text("stability check", "稳定性检验"))
+        if self.part.from_documents:  # its work is bounded by a sample, however large the corpus
+            runs = LEARNT_RUNS if self._runs is None else self._runs
+        else:
+            runs = self._repeats(self._runs, FULL_RUNS, FEWEST_RUNS, "runs", Text("stability check", "稳定性检验"))
         return self._checked(stability, runs=runs) if runs else None
 
     @cached_property
@@ -84,12 +88,16 @@ class Study:
         if not self.documented:
             return None
         check = Text("significance test", "显著性检验")
-        shuffles = self._repeats(self._shuffles, FULL_SHUFFLES, FEWEST_SHUFFLES, "shuffles", check)
+        if self.part.from_documents:
+            shuffles = FULL_SHUFFLES if self._shuffles is None else self._shuffles
+        else:
+            shuffles = self._repeats(self._shuffles, FULL_SHUFFLES, FEWEST_SHUFFLES, "shuffles", check)
         return self._checked(significance, shuffles=shuffles) if shuffles else None
 
     @cached_property
     def sweep(self) -> pd.DataFrame | None:
-        if self.corpus is None or not self.corpus.cooccurrence.nnz:
+        # The settings of the network have no bearing on themes that were learnt from the documents.
+        if self.corpus is None or self.part.from_documents or not self.corpus.cooccurrence.nnz:
             return None
         if len(self.net.words) <= 500:
             return sweep(self.corpus, seed=self.part.seed)

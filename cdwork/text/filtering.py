@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,6 @@ from cdwork.text import headings
 from cdwork.text.cleaning import any_of, word
 from cdwork.text.dates import when
 from cdwork.text.names import JOINT
-from cdwork.text.ranking import salience
 
 TESTS = {
     "is": Text("{} is {}", "{}为 {}"),
@@ -48,8 +46,6 @@ def keep_where(corpus: Corpus, where: Any) -> Corpus:
     corpus = corpus.select(np.flatnonzero(np.asarray(corpus.frequency)))
     if len(corpus.words) < 2:
         raise InputError(f"where leaves {kept.sum():,} documents and under two words: {'; '.join(conditions)}.")
-    if corpus.salience is not None:
-        corpus = replace(corpus, salience=salience(corpus) * (corpus.salience > 0))
     return corpus.noting(
         Text(
             f"Kept the {kept.sum():,} of {total:,} documents where {', and '.join(conditions)}.",

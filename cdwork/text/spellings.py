@@ -1,13 +1,65 @@
 """Merges the spellings of one word."""
 
-from collections import Counter
+import re
+from collections import defaultdict
 from dataclasses import replace
+from unicodedata import normalize
 
 import numpy as np
 from scipy import sparse
 
-from cdwork.messages import Text, listing
 from cdwork.model import Corpus, without_diagonal
+from cdwork.text.tokens import Tokens
+
+JOINT = re.compile(r"(?<=[^\W\d])[\s‐–-]+(?=\w)|(?<=\d)[\s‐–-]+(?=[^\W\d])")  # not between numbers: 1-2 is no 12
+ENDINGS = (
+    ("s", ""),
+    ("ies", "y"),
+    ("sses", "ss"),
+    ("uses", "us"),
+    ("xes", "x"),
+    ("ches", "ch"),
+    ("shes", "sh"),
+    ("oes", "o"),
+    ("yses", "ysis"),
+)
+IRREGULAR = {
+    "children": "child",
+    "women": "woman",
+    "men": "man",
+    "mice": "mouse",
+    "criteria": "criterion",
+    "indices": "index",
+    "matrices": "matrix",
+    "hypotheses": "hypothesis",
+    "crises": "crisis",
+    "lives": "life",
+    "phenomena": "phenomenon",
+}
+# These mean something other than several of the word without its s.
+NO_PLURAL = {
+    "news",
+    "aids",
+    "goods",
+    "means",
+    "arms",
+    "customs",
+    "species",
+    "series",
+    "windows",
+    "rights",
+    "humanities",
+    "securities",
+    "futures",
+    "commons",
+    "savings",
+    "https",
+    "bias",
+    "lens",
+    "sales",
+    "odds",
+}
+COUNTED = {"topics", "clinics", "metrics", "critics", "fabrics", "antibiotics", "characteristics"}  # unlike economics
 
 
 def merge(corpus: Corpus, merges: dict[str, str]) -> Corpus:
@@ -18,23 +70,42 @@ def merge(corpus: Corpus, merges: dict[str, str]) -> Corpus:
     targets = np.array([position[name] for name in names], dtype=np.int32)
     sources = np.arange(len(names), dtype=np.int32)
     into = sparse.csr_array((np.ones(len(names)), (sources, targets)), shape=(len(names), len(words)))
-    salience = None if corpus.salience is None else corpus.salience @ into
     if corpus.documents is not None:
-        return replace(corpus, words=words, documents=corpus.documents @ into, salience=salience)
+        return replace(corpus, words=words, documents=corpus.documents @ into)
     pairs = without_diagonal((into.T @ corpus.cooccurrence @ into).tocsr())
     counts = None if corpus.word_counts is None else corpus.word_counts @ into
-    return replace(corpus, words=words, pair_counts=pairs, word_counts=counts, salience=salience)
+    return replace(corpus, words=words, pair_counts=pairs, word_counts=counts)
 
 
-def one_case(corpus: Corpus) -> Corpus:
-    """Merge the words that differ only in letter case into their commonest spelling."""
-    uses = Counter(map(str.casefold, corpus.words))
-    frequency = np.asarray(corpus.frequency)
-    rivals = sorted((-frequency[n], w) for n, w in enumerate(corpus.words) if uses[w.casefold()] > 1)
-    best = {spelling.casefold(): spelling for _, spelling in reversed(rivals)}
-    merges = {w: best[w.casefold()] for _, w in rivals if w != best[w.casefold()]}
-    if not merges:
-        return corpus
-    shown = listing((f"{variant} → {kept}" for variant, kept in merges.items()), 3)
-    note = Text(f"Merged words that differ only in case: {shown}.", f"已合并仅大小写不同的词：{shown}。")
-    return merge(corpus, merges).noting(note)
+def one_spelling(tokens: Tokens, plurals: bool = True) -> tuple[Tokens, dict[str, str]]:
+    """Merge the words that differ only in case, hyphens or number, and say which became which.
+
+    The spelling that stays is the commonest singular. A plural whose singular never occurs stays as it is.
+    """
+    uses = dict(zip(tokens.words, tokens.uses().tolist(), strict=True))
+    keys = {word: JOINT.sub("", normalize("NFKC", word)).casefold() for word in uses if word.upper() != word.lower()}
+    known = set(keys.values()) if plurals else set()
+    groups = defaultdict(list)
+    for word, key in keys.items():
+        groups[next((singular for singular in _singulars(word, key) if singular in known), key)].append(word)
+    merges: dict[str, str] = {}
+    for key, words in groups.items():
+        if len(words) > 1:
+            kept = min(words, key=lambda word: (keys[word] != key, -uses[word], word))
+            merges |= {word: kept for word in words if word != kept}
+    return (tokens.renamed(merges.get(word, word) for word in tokens.words) if merges else tokens), merges
+
+
+def _singulars(word: str, key: str) -> list[str]:
+    """What the key of this word's singular could be. GPUs is a plural, and GPS is not."""
+    if not key.endswith(("s", "n", "ce", "a")):
+        return []
+    last = re.split(r"[\s-]", word.casefold())[-1]
+    if last in IRREGULAR:
+        return [key.removesuffix(last) + IRREGULAR[last]]
+    acronym = word.isupper() and len(word) <= 4
+    if acronym or last in NO_PLURAL or last.endswith("ss") or (last.endswith("ics") and last not in COUNTED):
+        return []
+    shortest = 2 if word[:-1].isupper() else 3
+    stems = (key.removesuffix(plural) + singular for plural, singular in ENDINGS if key.endswith(plural))
+    return [stem for stem in stems if len(stem) >= shortest]

@@ -1,12 +1,9 @@
 """Counts the words of records: their keywords, matched words, segmented text or prose."""
 
-from array import array
-from collections import defaultdict
-from dataclasses import replace
-from itertools import count
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from cdwork.messages import InputError, Text, listing, progress
@@ -22,9 +19,11 @@ from cdwork.readers.wordlists import word_list
 from cdwork.text import segmenting
 from cdwork.text.cleaning import HAN, spread, word
 from cdwork.text.languages import foreign_language, foreign_script
-from cdwork.text.ranking import salience
-from cdwork.text.spellings import one_case
-from cdwork.text.splitting import Cut, splitter
+from cdwork.text.phrases import join_phrases
+from cdwork.text.segmenting import Segmenter
+from cdwork.text.spellings import one_spelling
+from cdwork.text.splitting import splitter
+from cdwork.text.tokens import Tokens
 
 BATCH = 1000  # documents, between looks at the progress and the limit
 
@@ -45,12 +44,7 @@ def documents(records: Records, choices: Choices) -> Corpus:
         return None if cells is None else tuple(cells if whole else (cells[row] for row in rows.tolist()))
 
     cells = kept(chosen.cells) or ()
-    cut = (
-        _segmenter(records, cells, choices)
-        if kind == "text"
-        else splitter(spread(cells), kind, choices.use("word_separator"))
-    )
-    words, counts = _count(records, cells, cut)
+    words, counts = _count(records, cells, kind, choices)
     corpus = Corpus(
         words,
         counts,
@@ -60,12 +54,7 @@ def documents(records: Records, choices: Choices) -> Corpus:
         source=source_of(records.name, kind, records.notes),
         record_table=table if whole else table.iloc[rows].reset_index(drop=True),
     )
-    if kind in ("keywords", "names", "text"):
-        corpus = one_case(corpus)
-    corpus = _without(corpus, word_list("stop_words", choices.use("stop_words", [])))
-    if kind == "text":
-        return replace(corpus, salience=salience(corpus))
-    return _stop_words_last(corpus) if kind == "segmented" else corpus
+    return _without(corpus, word_list("stop_words", choices.use("stop_words", [])))
 
 
 def _note_duplicates(records: Records, number: int) -> None:
@@ -90,7 +79,7 @@ def _texts(records: Records, chosen: Chosen) -> list[str] | None:
     return [next(filter(None, row), "") for row in zip(*found, strict=True)] or None
 
 
-def _segmenter(records: Records, cells: tuple[str, ...], choices: Choices) -> Cut:
+def _segmenter(records: Records, cells: tuple[str, ...], choices: Choices) -> Segmenter:
     if language := foreign_language(spread(cells)):
         raise InputError(
             f"{records.name} seems to be in {language}, and cdwork cuts only Chinese and English into words. Segment "
@@ -108,27 +97,37 @@ def _segmenter(records: Records, cells: tuple[str, ...], choices: Choices) -> Cu
             f"Documents in another language ({names}), left without words: {len(foreign):,}.",
             f"有 {len(foreign):,} 篇文档使用其他语言（{names}），未作分词。",
         )
-    return segmenting.segmenter(word_list("user_words", choices.use("user_words", [])), tags)
+    return Segmenter(word_list("user_words", choices.use("user_words", [])), tags)
 
 
-def _count(records: Records, cells: tuple[str, ...], cut: Cut) -> tuple[tuple[str, ...], sparse.csr_array]:
-    pieces: dict[str, int] = defaultdict(count().__next__)
-    places, starts = array("i"), array("i", [0])
-    with progress(label=f"Reading {records.name}", total=len(cells)) as bar:
-        for start in range(0, len(cells), BATCH):
-            for found in map(cut, cells[start : start + BATCH]):
-                places.extend(map(pieces.__getitem__, found))
-                starts.append(len(places))
-            within(records.name, len(pieces), MOST_DISTINCT_WORDS, "or more distinct words")
-            bar.update(BATCH)
-    # Trimming each distinct piece is far quicker than trimming each use of it.
-    codes, words = pd.factorize(np.array([word(piece) or None for piece in pieces], dtype=object))
-    columns = codes.astype(np.int32)[np.asarray(places)]
-    real = columns >= 0
-    ends = np.append(0, np.cumsum(real, dtype=np.int32)).astype(np.int32)[np.asarray(starts)]
-    if empty := int((np.diff(ends) == 0).sum()):
+def _count(
+    records: Records, cells: tuple[str, ...], kind: str, choices: Choices
+) -> tuple[tuple[str, ...], sparse.csr_array]:
+    if kind == "text":
+        segmenter = _segmenter(records, cells, choices)
+        tokens = join_phrases(_tokens(records.name, cells, segmenter.cut, segmenter.word))
+    else:
+        tokens = _tokens(records.name, cells, splitter(spread(cells), kind, choices.use("word_separator")), word)
+    merges: dict[str, str] = {}
+    if kind in ("keywords", "text", "names"):
+        tokens, merges = one_spelling(tokens, plurals=kind != "names")
+    if merges:
+        shown = listing((f"{variant} → {kept}" for variant, kept in sorted(merges.items())), 3)
+        records.note(f"Merged the spellings of one word: {shown}.", f"已合并同一个词的不同写法：{shown}。")
+    counts = tokens.matrix()
+    if empty := int((np.diff(counts.indptr) == 0).sum()):
         records.note(f"Documents with no words: {empty:,}.", f"没有任何词的文档：{empty:,} 篇。")
-    return tuple(words), sparse.csr_array((np.ones(ends[-1]), columns[real], ends), shape=(len(cells), len(words)))
+    return tuple(tokens.words), counts
+
+
+def _tokens(
+    name: str, cells: Sequence[str], cut: Callable[[str], Iterable[Any]], clean: Callable[[Any], str]
+) -> Tokens:
+    """Cleaning each distinct piece is far quicker than cleaning each use of it."""
+    starts = progress(range(0, len(cells), BATCH), label=f"Reading {name}")
+    batches = (map(cut, cells[start : start + BATCH]) for start in starts)
+    pieces = Tokens.of(batches, lambda distinct: within(name, distinct, MOST_DISTINCT_WORDS, "or more distinct words"))
+    return pieces.renamed(map(clean, pieces.words))
 
 
 def _without(corpus: Corpus, stop: list[str]) -> Corpus:
@@ -152,13 +151,3 @@ def _without(corpus: Corpus, stop: list[str]) -> Corpus:
             )
         )
     return corpus.select(np.flatnonzero([w not in gone for w in corpus.words])) if gone else corpus
-
-
-def _stop_words_last(corpus: Corpus) -> Corpus:
-    """Text that was segmented but not filtered keeps 的 and 了, which should not lead its top words."""
-    frequency = np.asarray(corpus.frequency)
-    stop = segmenting.common_words(True)
-    common = np.array([name.lower() in stop for name in corpus.words])
-    if 10 * frequency[common].sum() < frequency.sum():
-        return corpus
-    return replace(corpus, salience=salience(corpus) * ~common)

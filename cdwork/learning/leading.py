@@ -1,0 +1,69 @@
+"""The words that describe each theme, and the few that are drawn to stand for them all."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from cdwork.learning.features import Documents
+from cdwork.model import entry_rows
+
+DRAWN = 150  # words, which every method can run on and a figure can label
+LEADING = 10  # the words by which a reader knows a theme
+FEWEST_DRAWN = 3  # of each theme, however many themes there are
+
+
+class Words(NamedTuple):
+    """Each word's theme, or -1 for none, and how well it describes that theme."""
+
+    theme: np.ndarray
+    weight: np.ndarray
+
+
+def word_themes(documents: Documents, labels: np.ndarray, k: int) -> Words:
+    scores = weights(documents, labels, k)
+    best = scores.max(axis=1)
+    return Words(np.where(np.isfinite(best), scores.argmax(axis=1), -1), best)
+
+
+def weights(documents: Documents, labels: np.ndarray, k: int) -> np.ndarray:
+    """How well each word describes each theme: the geometric mean of its surplus alone and as part of other words."""
+    alone, anywhere = (_surplus(counts, labels, k) for counts in (documents.counts, documents.mentions))
+    return np.where(alone > 0, np.sqrt(np.maximum(alone, 0) * np.maximum(anywhere, 1e-3)), alone)
+
+
+def _surplus(counts: sparse.csr_array, labels: np.ndarray, k: int) -> np.ndarray:
+    """n·ln(n/E), where n of a theme's documents hold a word and the theme's share of all words predicts E.
+
+    Being in many of a theme's documents counts for more than being in them alone, so the leading words describe
+    its bulk and not a tight few.
+    """
+    themes = labels[entry_rows(counts)]
+    cells = (counts.indices.astype(np.int64) * k + themes)[themes >= 0]
+    held = np.bincount(cells, minlength=counts.shape[1] * k).reshape(-1, k)
+    expected = np.outer(held.sum(axis=1), held.sum(axis=0) / max(held.sum(), 1))
+    return np.where(held > 0, held * np.log(np.maximum(held, 1) / np.maximum(expected, 1e-9)), -np.inf)
+
+
+def described(documents: Documents, labels: np.ndarray, words: Words, eligible: np.ndarray) -> np.ndarray:
+    """Whether each document mentions one of its theme's leading words."""
+    leads_in = np.where(ranks(words, eligible) < LEADING, words.theme, -2)
+    rows = entry_rows(documents.mentions)
+    return np.bincount(rows[leads_in[documents.mentions.indices] == labels[rows]], minlength=len(labels)) > 0
+
+
+def ranks(words: Words, eligible: np.ndarray) -> np.ndarray:
+    """Each eligible word's place within its theme, from 0. The others come after every place."""
+    found = np.full(len(eligible), np.inf)
+    order = np.flatnonzero(eligible & (words.theme >= 0))
+    order = order[np.lexsort((-words.weight[order], words.theme[order]))]
+    found[order] = np.arange(len(order)) - np.searchsorted(words.theme[order], words.theme[order])
+    return found
+
+
+def drawn(words: Words, eligible: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """The positions of the words to draw. Each theme's number of them grows as the root of its size."""
+    place = ranks(words, eligible)
+    turn = np.where(place < FEWEST_DRAWN, -1, (place + 1) / np.sqrt(np.maximum(sizes, 1))[words.theme])
+    number = min(max(DRAWN, FEWEST_DRAWN * len(sizes)), int(np.isfinite(place).sum()))
+    return np.argsort(turn, kind="stable")[:number]
