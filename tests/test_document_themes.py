@@ -87,6 +87,11 @@ def test_strays_get_no_theme_and_adverts_are_flagged():
     assert "near-copies" in part.notes[0] and (table["coherence"] > 0).all()
 
 
+def test_adverts_do_not_name_a_theme_that_they_are_a_small_part_of():
+    part = cd.detect(cd.read(keyword_table(adverts=25)[0]), k=3)
+    assert max(sum(word.startswith("advert") for word in words[:5]) for words in part.communities.values()) <= 2
+
+
 def test_leftovers_make_no_catch_all():
     frame, _ = keyword_table()
     random = np.random.default_rng(0)

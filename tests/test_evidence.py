@@ -148,12 +148,14 @@ def test_too_few_shuffles_give_no_verdict():
     assert "shuffle" not in cd.describe(part, significance=cd.significance(part, shuffles=10), lang="en")
 
 
-def test_a_theme_that_fills_most_documents_is_not_shuffled_back_into_place():
-    random = np.random.default_rng(0)
-    own = (random.random((300, 1)) < 0.75) == (np.arange(16) < 8)
-    assert cd.significance(
-        cd.detect(corpus(random.random((300, 16)) < np.where(own, 0.9, 0.05))), shuffles=19
-    ).significant
+def test_common_words_trade_apart_only_where_they_rise_with_the_rest():
+    random, common = np.random.default_rng(0), np.arange(16) < 8
+    by_length = np.outer(random.uniform(0.3, 1, 300), np.where(common, 1, 0.4))
+    by_theme = np.where((random.random((300, 1)) < 0.75) == common, 0.9, 0.05)
+    for chances, kept in ((by_length, True), (by_theme, False)):
+        counts = random.random(chances.shape) < chances
+        shuffled = next(shuffled_documents(cd.network(corpus(counts)), random)).documents.toarray()
+        assert (sorted(shuffled[:, :8].sum(axis=1)) == sorted(counts[:, :8].sum(axis=1))) == kept
 
 
 @pytest.mark.parametrize("data", [counts_alone(corpus(table())), nx.karate_club_graph()])

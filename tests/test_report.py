@@ -221,6 +221,6 @@ def test_a_report_on_keywords_speaks_of_documents(shown, tmp_path):
     assert "640 documents form 5 themes" in text[:200] and "stronger than chance" in text[:300]
     assert all(said in text for said in ("(near-copies)", "half of the documents", "spectral clustering", "unit → GPU"))
     assert (
-        cd.read(frame, synonyms=pd.read_excel(tmp_path / "results.xlsx", "synonyms", engine="calamine")).frequency.max()
+        cd.read(frame, synonyms=pd.read_excel(tmp_path / "results.xlsx", "synonyms", engine="openpyxl")).frequency.max()
         == 640
     )

@@ -40,7 +40,7 @@ def test_matched_accuracy_and_f1_by_hand():
 
 def test_compare_runs_every_method_that_needs_no_options(part):
     table = cd.compare(part.network, truth=np.arange(30) % 3)
-    assert set(table.index) == set(cd.available().index) - {"lpa_seeded"}
+    assert set(table.index) == set(cd.available().index) - {"lpa_seeded", "document_themes"}
     assert np.allclose(table[["nmi", "agreement"]].to_numpy(float), 1)
 
 

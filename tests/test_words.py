@@ -73,7 +73,8 @@ def test_set_phrases_are_joined_and_chance_neighbours_are_not():
 def test_suggested_synonyms_are_applied_only_when_passed_on(tmp_path):
     cells = [
         *["Explainable AI; behavior; 医疗保险; 贵州; 农民; 养老"] * 3,
-        "explainable artificial intelligence; behaviour; 医保; 贵州省; 农民; 养老",
+        "explainable artificial intelligence; behaviour; 贵州省",
+        "医保; 贵州; 农民; 养老",
         "Explainable AI (XAI); 城市医疗保险; 农民",
         "XAI; Internet of Things; 养老",
         "IoT; Internet of Things",

@@ -42,11 +42,11 @@ def _learn(documents: Documents, k: int | None, seed: int) -> np.ndarray:
     if len(rows) < 4:
         return np.full(len(documents.words), -1)
     with one_thread():
-        learner = Learner(described[rows], documents.most_themes, seed)
-        k = min(k or learner.best_k, len(rows) // 2)
-        labels[rows] = learner.scores(k).argmax(axis=1)
+        learner = Learner(described[rows], len(documents.words), documents.most_themes, seed)
+        scores = learner.scores(k and min(k, len(rows) // 2))
+    labels[rows] = scores.argmax(axis=1)
     held = np.bincount(documents.counts.indices, minlength=len(documents.words))
-    return np.where(held > 1, leading.word_themes(documents, labels, k).theme, -1)
+    return np.where(held > 1, leading.word_themes(documents, labels, scores.shape[1]).theme, -1)
 
 
 def _modularity(documents: sparse.csr_array, themes: np.ndarray) -> float:

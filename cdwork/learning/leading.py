@@ -10,6 +10,8 @@ from cdwork.model import entry_rows
 
 DRAWN = 150  # words, which every method can run on and a figure can label
 LEADING = 10  # the words by which a reader knows a theme
+CANDIDATES, SAMPLE = 40, 2000  # of each theme's words and documents, for choosing those
+REPEAT = 0.7  # what a document still counts for, each time a word describes it
 FEWEST_DRAWN = 3  # of each theme, however many themes there are
 
 
@@ -43,6 +45,28 @@ def _surplus(counts: sparse.csr_array, labels: np.ndarray, k: int) -> np.ndarray
     held = np.bincount(cells, minlength=counts.shape[1] * k).reshape(-1, k)
     expected = np.outer(held.sum(axis=1), held.sum(axis=0) / max(held.sum(), 1))
     return np.where(held > 0, held * np.log(np.maximum(held, 1) / np.maximum(expected, 1e-9)), -np.inf)
+
+
+def varied(documents: Documents, labels: np.ndarray, words: Words, eligible: np.ndarray) -> Words:
+    """The weights once each word is marked down for the documents that its theme's better words already describe.
+
+    Otherwise the words of a few documents that all say the same, such as adverts, could fill a theme's list.
+    """
+    weight, places = words.weight.copy(), ranks(words, eligible)
+    for theme in range(labels.max() + 1):
+        candidates = np.flatnonzero((words.theme == theme) & (places < CANDIDATES) & (weight > 0))
+        held = documents.counts[np.flatnonzero(labels == theme)[:SAMPLE]][:, candidates].toarray() > 0
+        unsaid, left, last = np.ones(len(held)), np.ones(len(candidates), bool), np.inf
+        for _ in candidates:
+            worth = words.weight[candidates] * (unsaid @ held + 1e-9) / (held.sum(axis=0) + 1e-9)
+            best = np.where(left, worth, -1).argmax()
+            last = worth[best]
+            weight[candidates[best]], left[best] = last, False
+            unsaid[held[:, best]] *= REPEAT
+        # The rest follow in their old order.
+        rest = np.flatnonzero((words.theme == theme) & (places >= CANDIDATES) & (weight > 0))
+        weight[rest] *= min(1, 0.99 * last / weight[rest].max(initial=1e-9))
+    return Words(words.theme, weight)
 
 
 def described(documents: Documents, labels: np.ndarray, words: Words, eligible: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
 from cdwork.learning import leading
@@ -53,8 +54,9 @@ class Material:
         self._frequency = np.asarray(corpus.frequency)[self.order]
         # Text that was segmented but not filtered still has its 的 and 了.
         self._unfit = stop_words(True) if corpus.source.layout == "segmented" else frozenset()
+        self._most = self.documents.most_themes
         self._learners: dict[int, Learner] = {}
-        self._learnt: dict[tuple[int, int], Themes] = {}
+        self._learnt: dict[tuple[int, int | None, float], Themes] = {}
 
     @cached_property
     def eligible(self) -> np.ndarray:
@@ -82,34 +84,35 @@ class Material:
         most = min(len(self.rows) // 2, int(self.eligible.sum()) // FEWEST_WORDS)
         if k is not None and not 2 <= k <= most:
             raise InputError(f"k={k} is out of reach: these documents and words allow from 2 to {most:,} themes.")
+        if vectors is None and (seed, k, resolution) in self._learnt:  # `network` has often been here before `detect`
+            return self._learnt[seed, k, resolution]
         with one_thread():
-            if vectors is not None:
-                learner = Learner(self.features, self.documents.most_themes, seed, vectors)
-            elif (learner := self._learners.get(seed)) is None:  # type: ignore[assignment]
-                learner = self._learners[seed] = Learner(self.features, self.documents.most_themes, seed)
-            wanted = k or int(np.clip(round(learner.best_k * resolution), 2, most))
-            if vectors is not None or k is not None:
-                return self.themes(learner.scores(wanted), vectors, exact=k is not None)
-            if (seed, wanted) not in self._learnt:  # `network` has often been here before `detect`
-                self._learnt[seed, wanted] = self.themes(learner.scores(wanted), None, exact=False)
-            return self._learnt[seed, wanted]
+            learner = self._learner(self.features, seed, vectors)
+            learner = learner if vectors is not None else self._learners.setdefault(seed, learner)
+            wanted = k or (None if resolution == 1 else int(np.clip(round(learner.best_k * resolution), 2, most)))
+            found = self._themes(learner.scores(wanted), vectors, exact=k is not None)
+        if vectors is None and k is None:
+            self._learnt[seed, k, resolution] = found
+        return found
 
     def word_themes(self, rows: np.ndarray, seed: int, k: int, vectors: np.ndarray | None) -> np.ndarray:
         """Each word's theme, had the corpus held only these rows of `features`. Call it within `one_thread`."""
-        learner = Learner(
-            self.features[rows], self.documents.most_themes, seed, None if vectors is None else vectors[rows]
-        )
-        labels = np.full(len(self.documents.first), -1)
-        labels[self.rows[rows]] = learner.scores(k).argmax(axis=1)
-        return leading.word_themes(self.documents, labels, k).theme
+        learner = self._learner(self.features[rows], seed, None if vectors is None else vectors[rows])
+        return leading.word_themes(self.documents.subset(self.rows[rows]), learner.scores(k).argmax(axis=1), k).theme
 
-    def themes(self, scores: np.ndarray, vectors: np.ndarray | None, exact: bool) -> Themes:
+    def _learner(self, described: sparse.csr_array, seed: int, vectors: np.ndarray | None) -> Learner:
+        return Learner(described, len(self.documents.words), self._most, seed, vectors)
+
+    def _themes(self, scores: np.ndarray, vectors: np.ndarray | None, exact: bool) -> Themes:
         """The themes that these scores stand for. Unless the number must be `exact`, one with no words is given up."""
         while True:
             found = self._described(scores, vectors)
             real = np.bincount(found.words.theme[self.eligible] + 1, minlength=found.k + 1)[1:] >= FEWEST_WORDS
             if real.all() or exact or real.sum() < 2:
-                return self._trimmed(self._with_words(found, np.flatnonzero(~real)))
+                found = self._with_words(found, np.flatnonzero(~real))
+                return self._trimmed(
+                    replace(found, words=leading.varied(self.documents, found.labels, found.words, self.eligible))
+                )
             scores = settle(self.features, vectors, [Grouping(standardised(scores[:, real]))], 2)[0].scores
 
     def _described(self, scores: np.ndarray, vectors: np.ndarray | None) -> Themes:
