@@ -1,6 +1,6 @@
 """Time and peak memory of reading, on generated files. Linux or macOS.
 
-Usage: python benchmarks/reading.py [--scale 0.1] [xlsx documents tagged matrices refusals topical]
+Usage: python benchmarks/reading.py [--scale 0.1] [xlsx documents tagged matrices refusals]
 
 Each measurement runs in a process of its own, and leaves the imports out of the time.
 """
@@ -13,7 +13,6 @@ import time
 import zipfile
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -24,7 +23,6 @@ import pandas as pd
 import cdwork as cd
 import cdwork.readers
 
-TEXTS = Path(__file__).resolve().parents[2] / "shared" / "data" / "texts"
 RNG = np.random.default_rng(0)
 
 
@@ -37,7 +35,7 @@ def read_with_pandas(path: Path) -> str:
 
 
 def themes(path: Path) -> str:
-    return f"{len(cd.detect(cd.network(cd.read(path))).sizes)} themes"
+    return f"{cd.documents(cd.detect(cd.network(cd.read(path))))['community'].nunique()} themes"
 
 
 def refuse(path: Path) -> str:
@@ -95,7 +93,7 @@ def documents(folder: Path, scale: float) -> None:
             write_records(path, size, heading, joint)
             seconds.append(measure(f"{size:,} {label}", read, path))
         print(f"  ten times the documents take {seconds[1] / seconds[0]:.1f} times as long (target: 12 or less)")
-    measure(f"{most:,} keyword records to themes", themes, path)
+        measure(f"{most:,} {label} to themes", themes, path)
     print("  (target for a million: 60 s and 4 GB)")
 
 
@@ -147,22 +145,8 @@ def refusals(folder: Path, scale: float) -> None:
         measure(f"refusing {name} under a 2 GB cap", refuse, folder / name)
 
 
-def topical(folder: Path, scale: float) -> None:
-    """The share of the 150 default words for which one topic has half or more of the summed rates."""
-    if not TEXTS.is_dir():
-        print("topical: skipped, since the labelled texts are absent")
-    for path in sorted(TEXTS.glob("*.tsv")):
-        corpus = cd.read(path)
-        if corpus.salience is not None:
-            labels = pd.read_csv(path, sep="\t", quoting=3)["label"].to_numpy()
-            for basis, ranked in (("frequency", replace(corpus, salience=None)), ("salience", corpus)):
-                present = ranked.top(150).present
-                rates = np.array([present[labels == label].mean(axis=0) for label in set(labels)])
-                print(f"{path.stem}, by {basis}: {(2 * rates.max(0) >= rates.sum(0)).mean():.0%} topical words")
-
-
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (xlsx, documents, tagged, matrices, refusals, topical)}
+    parts = {part.__name__: part for part in (xlsx, documents, tagged, matrices, refusals)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--scale", type=float, default=1, help="a share of the full sizes")

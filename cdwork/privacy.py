@@ -20,7 +20,9 @@ _MENTION = r"[@＠][\w·-]{1,30}"
 
 CONTACT = re.compile(f"{_EMAIL}|{_NUMBER}")
 _PRIVATE = re.compile(f"{_EMAIL}|{_NUMBER}|{_LONG_NUMBER}|{_ANNOUNCED}|{_MENTION}")
-_POSSIBLY = re.compile(r"[@＠]|\d\d")  # far quicker, and spares most texts the full search
+_POSSIBLY = re.compile(
+    r"[@＠]|\d\d\d(?:[-. ()（）－]{0,2}\d){2}|\+\d"
+)  # far quicker, and spares most texts the full search
 
 
 def masked(text: str, mask: str = "***") -> str:

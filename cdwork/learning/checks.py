@@ -2,8 +2,6 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.cluster.hierarchy import cut_tree, linkage
-from scipy.spatial.distance import squareform
 
 from cdwork.learning.affinity import affinities
 
@@ -27,6 +25,9 @@ def without_chance_splits(words: sparse.csr_array, memberships: np.ndarray, rand
 
 def _merged_levels(words: sparse.csr_array, memberships: np.ndarray) -> list[np.ndarray]:
     """The memberships from the fewest themes up to all k, merging first those whose documents are most alike."""
+    from scipy.cluster.hierarchy import cut_tree, linkage
+    from scipy.spatial.distance import squareform
+
     fits = memberships.T @ affinities(words, memberships) / np.sqrt(memberships.sum(axis=0) + 1e-9)[:, None]
     own = np.sqrt(np.maximum(fits.diagonal(), 1e-9))
     likeness = np.minimum((fits + fits.T) / 2 / np.outer(own, own), 1)

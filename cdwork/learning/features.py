@@ -1,7 +1,7 @@
 """Describes each document by its words, the parts of its words, and their Chinese characters."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -59,8 +59,8 @@ def distinct_documents(corpus: Corpus) -> Documents:
     fingerprints = counts @ np.random.default_rng(0).random(len(order)) % 1
     _, first, place = np.unique(fingerprints, return_index=True, return_inverse=True)
     words = [str(corpus.words[position]) for position in order]
-    parts, characters = _listed(map(_parts, words)), _listed(map(HAN.findall, words))
-    ingredients = parts.matrix().astype(np.float32), characters.matrix().astype(np.float32)
+    parts = Tokens.of([map(_parts, words)], lambda _: None)
+    ingredients = parts.matrix().astype(np.float32), _characters(words)
     position = {word: n for n, word in enumerate(words)}
     # Only a Chinese part is the word itself; a Latin one is a stem.
     as_word = np.array([-1 if part.isascii() else position.get(part, -1) for part in parts.words], np.int32)
@@ -81,8 +81,12 @@ def _parts(word: str) -> Sequence[str]:
     return [piece for piece in rjieba.cut_for_search(word.lower()) if piece.isalnum()]
 
 
-def _listed(lists: Iterable[Sequence[str]]) -> Tokens:
-    return Tokens.of([lists], lambda _: None)
+def _characters(words: list[str]) -> sparse.csr_array:
+    """A row for each word, and a column for each Chinese character."""
+    points = np.frombuffer("".join(words).encode("utf-32-le", "replace"), np.uint32)
+    characters, codes = np.unique(points, return_inverse=True)
+    tokens = Tokens(list(map(chr, characters)), codes, np.cumsum([0, *map(len, words)]))
+    return tokens.renamed(each if HAN.match(each) else "" for each in tokens.words).matrix().astype(np.float32)
 
 
 def features(counts: sparse.csr_array, ingredients: tuple[sparse.csr_array, ...]) -> sparse.csr_array:

@@ -11,6 +11,8 @@ ROUNDS = 2  # the second makes phrases of three and four words
 
 
 def join_phrases(tokens: Tokens) -> Tokens:
+    if not any(word.isascii() for word in tokens.words):
+        return tokens
     for _ in range(ROUNDS):
         before, tokens = tokens, _join_pairs(tokens)
         if tokens is before:

@@ -150,7 +150,7 @@ class Table:
             if len(cells) < len(header):
                 cells = [*cells, *[""] * (len(header) - len(cells))]
             # Exports that were pasted together repeat their header.
-            again = repeatable and word(cells[first]) == header[first]
+            again = repeatable and header[first] in str(cells[first])
             if not (again and all(word(cell) == text for cell, text in zip(cells, header, strict=False))):
                 yield line, cells
 
