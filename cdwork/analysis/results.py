@@ -9,7 +9,7 @@ from cdwork.analysis.structure import centrality, summary
 from cdwork.analysis.synonyms import synonyms
 from cdwork.analysis.texts import documents
 from cdwork.analysis.theme_tables import bridges, strategic, themes
-from cdwork.graph.build import unpruned
+from cdwork.graph.build import DEFAULT_TOP, unpruned
 from cdwork.model import Network, Partition
 
 MOST_MATRIX_WORDS = 300  # a sheet of more is of no use to a reader, and slow to write
@@ -26,6 +26,11 @@ def word_table(net: Network, part: Partition | None = None, confidence: Any = No
     }
     table = pd.DataFrame({name: values for name, values in columns.items() if values is not None})
     return table.iloc[net.order if part is None else part.ranking]
+
+
+def matrix_words(net: Network) -> int:
+    """How many of the commonest words the matrices hold: as many as are drawn, within bounds."""
+    return min(MOST_MATRIX_WORDS, max(len(net.words), DEFAULT_TOP), len((net.whole or net).words))
 
 
 def tables(part: Partition, confidence: Any = None) -> dict[str, pd.DataFrame]:
@@ -45,9 +50,9 @@ def tables(part: Partition, confidence: Any = None) -> dict[str, pd.DataFrame]:
     if net.frequency is not None:
         found["frequencies"] = frequencies(net).head(MOST_LISTED_WORDS)
     if net.corpus is not None:
-        found["co-word"] = matrix(net, top=MOST_MATRIX_WORDS)
+        found["co-word"] = matrix(net, top=matrix_words(net))
     if net.frequency is not None:
-        found["ochiai"] = matrix(net, kind="ochiai", top=MOST_MATRIX_WORDS)
+        found["ochiai"] = matrix(net, kind="ochiai", top=matrix_words(net))
         found["dissimilarity"] = 1 - found["ochiai"]
     if net.corpus is not None and len(suggested := synonyms(net)):
         found["synonyms"] = suggested

@@ -15,7 +15,7 @@ from cdwork.learning.start import k_means, singular_vectors, unit
 LADDER = (3, 4, 5, 6, 8, 10, 13, 16, 20)  # the numbers of themes that are tried
 SPARE_VECTORS = 4  # beyond one for each theme
 TRIAL_ROUNDS, FINAL_ROUNDS, EXTRA_ROUNDS = 4, 14, 3
-THRIFT, VECTOR_THRIFT = 0.52, 0.4  # any split improves the fit, as about this power of the number of themes
+THRIFT, VECTOR_THRIFT = 0.5, 0.4  # any split improves the fit, as about this power of the number of themes
 CLEARLY = 1.01  # how much better a number between two rungs must be
 MOST_DOCUMENTS, MOST_ENTRIES = 10_000, 1_500_000  # in the sample that a larger corpus starts from
 VECTOR_START, VECTOR_WEIGHT = 1.5, 0.25  # of sentence vectors beside the words, at the start and in each round

@@ -12,6 +12,7 @@ DRAWN = 150  # words, which every method can run on and a figure can label
 LEADING = 10  # the words by which a reader knows a theme
 CANDIDATES, SAMPLE = 40, 2000  # of each theme's words and documents, for choosing those
 REPEAT = 0.7  # what a document still counts for, each time a word describes it
+LEAST_LIFT = 1.3  # of a word's rate in a theme over its rate elsewhere
 FEWEST_DRAWN = 3  # of each theme, however many themes there are
 
 
@@ -29,22 +30,33 @@ def word_themes(documents: Documents, labels: np.ndarray, k: int) -> Words:
 
 
 def weights(documents: Documents, labels: np.ndarray, k: int) -> np.ndarray:
-    """How well each word describes each theme: the geometric mean of its surplus alone and as part of other words."""
-    alone, anywhere = (_surplus(counts, labels, k) for counts in (documents.counts, documents.mentions))
-    return np.where(alone > 0, np.sqrt(np.maximum(alone, 0) * np.maximum(anywhere, 1e-3)), alone)
+    """How well each word describes each theme. Also being part of its other words can as much as double that."""
+    held = _held(documents.counts, labels, k)
+    alone, anywhere = _surplus(held), _surplus(_held(documents.mentions, labels, k))
+    boosted = alone * np.sqrt(np.clip(anywhere / np.clip(alone, 1e-9, None), 1 / 4, 4))
+    # A word that the other documents hold nearly as often, such as the search term, describes nothing.
+    sizes = np.bincount(labels[labels >= 0], minlength=k)
+    elsewhere = (held.sum(axis=1, keepdims=True) - held) / np.maximum(sizes.sum() - sizes, 1)
+    telling = (held >= LEAST_LIFT * sizes * elsewhere) & (alone > 0)
+    # Such a word gets a weight below 0, which is highest where it is commonest.
+    return np.where(telling, boosted, np.where(held > 0, held / np.maximum(sizes, 1) - 2, -np.inf))
 
 
-def _surplus(counts: sparse.csr_array, labels: np.ndarray, k: int) -> np.ndarray:
+def _held(counts: sparse.csr_array, labels: np.ndarray, k: int) -> np.ndarray:
+    """For each word and theme, the number of the theme's documents that hold the word."""
+    themes = labels[entry_rows(counts)]
+    cells = (counts.indices.astype(np.int64) * k + themes)[themes >= 0]
+    return np.bincount(cells, minlength=counts.shape[1] * k).reshape(-1, k)
+
+
+def _surplus(held: np.ndarray) -> np.ndarray:
     """n·ln(n/E), where n of a theme's documents hold a word and the theme's share of all words predicts E.
 
     Being in many of a theme's documents counts for more than being in them alone, so the leading words describe
     its bulk and not a tight few.
     """
-    themes = labels[entry_rows(counts)]
-    cells = (counts.indices.astype(np.int64) * k + themes)[themes >= 0]
-    held = np.bincount(cells, minlength=counts.shape[1] * k).reshape(-1, k)
     expected = np.outer(held.sum(axis=1), held.sum(axis=0) / max(held.sum(), 1))
-    return np.where(held > 0, held * np.log(np.maximum(held, 1) / np.maximum(expected, 1e-9)), -np.inf)
+    return held * np.log(np.maximum(held, 1) / np.maximum(expected, 1e-9))
 
 
 def varied(documents: Documents, labels: np.ndarray, words: Words, eligible: np.ndarray) -> Words:
@@ -71,7 +83,7 @@ def varied(documents: Documents, labels: np.ndarray, words: Words, eligible: np.
 
 def described(documents: Documents, labels: np.ndarray, words: Words, eligible: np.ndarray) -> np.ndarray:
     """Whether each document mentions one of its theme's leading words."""
-    leads_in = np.where(ranks(words, eligible) < LEADING, words.theme, -2)
+    leads_in = np.where((ranks(words, eligible) < LEADING) & (words.weight > 0), words.theme, -2)
     rows = entry_rows(documents.mentions)
     return np.bincount(rows[leads_in[documents.mentions.indices] == labels[rows]], minlength=len(labels)) > 0
 

@@ -106,16 +106,24 @@ class Material:
     def _themes(self, scores: np.ndarray, vectors: np.ndarray | None, exact: bool) -> Themes:
         """The themes that these scores stand for. Unless the number must be `exact`, one with no words is given up."""
         while True:
-            found = self._described(scores, vectors)
-            real = np.bincount(found.words.theme[self.eligible] + 1, minlength=found.k + 1)[1:] >= FEWEST_WORDS
-            if real.all() or exact or real.sum() < 2:
-                found = self._with_words(found, np.flatnonzero(~real))
-                return self._trimmed(
-                    replace(found, words=leading.varied(self.documents, found.labels, found.words, self.eligible))
-                )
-            scores = settle(self.features, vectors, [Grouping(standardised(scores[:, real]))], 2)[0].scores
+            found = self._assigned(scores, vectors)
+            telling = self.eligible & (found.words.weight > 0)
+            owned = np.bincount(found.words.theme[telling], minlength=found.k)
+            if exact or found.k == 2 or owned.min() >= FEWEST_WORDS:
+                break
+            kept = np.argsort(-owned, kind="stable")[: max(2, (owned >= FEWEST_WORDS).sum())]
+            scores = settle(self.features, vectors, [Grouping(standardised(scores[:, kept]))], 2)[0].scores
+        found = self._with_words(found, np.flatnonzero(owned < FEWEST_WORDS))
+        found = replace(found, words=leading.varied(self.documents, found.labels, found.words, self.eligible))
+        found = self._trimmed(found)
+        if exact and not found.sizes.all():
+            raise InputError(
+                f"k={found.k} is out of reach: only {np.count_nonzero(found.sizes)} of that many themes would have "
+                "documents and words of their own. Ask for fewer."
+            )
+        return found
 
-    def _described(self, scores: np.ndarray, vectors: np.ndarray | None) -> Themes:
+    def _assigned(self, scores: np.ndarray, vectors: np.ndarray | None) -> Themes:
         memberships, best, each = softened(scores), scores.argmax(axis=1), np.arange(len(scores))
         fits = affinities(self.features, np.c_[memberships, np.ones(len(scores), np.float32)])
         own, undivided = fits[each, best], fits[:, -1]
@@ -143,7 +151,9 @@ class Material:
 
     def _trimmed(self, found: Themes) -> Themes:
         """No theme is a catch-all: one whose leading words describe too few of its documents lets the loosest go."""
-        described = leading.described(self.documents, found.labels, found.words, self.eligible)
+        shown = np.zeros(len(self.eligible), bool)
+        shown[leading.drawn(found.words, self.eligible, found.sizes)] = True
+        described = leading.described(self.documents, found.labels, found.words, shown)
         counted = np.bincount(found.labels[described], minlength=found.k)
         kept = found.labels >= 0
         for theme in np.flatnonzero(counted < BULK * found.sizes):

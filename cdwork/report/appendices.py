@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from cdwork import __version__, plot
-from cdwork.analysis.results import MOST_MATRIX_WORDS
+from cdwork.analysis.results import matrix_words
 from cdwork.analysis.write_up import describe
 from cdwork.messages import Text
 from cdwork.privacy import masked
@@ -46,7 +46,7 @@ def coword_tables(study: Study, out: Writer) -> None:
             )
         )
     if matrices := [name for name in ("co-word", "ochiai", "dissimilarity") if name in tables]:
-        count = min(MOST_MATRIX_WORDS, words)
+        count = matrix_words(study.net)
         out.prose(
             Text(
                 f"These sheets of results.xlsx hold matrices of the {count} commonest words, ready for Ucinet or "

@@ -92,6 +92,15 @@ def comparison(study: Study, out: Writer) -> None:
             "多种方法都能发现的主题最为可靠。模块度最高并不总意味着主题最好，请同时参看附录 B 中各方法的网络图。",
         )
     )
+    if study.part.from_documents and len(table) > 1:
+        out.prose(
+            Text(
+                "The themes above were learnt from all the documents. The other methods see only the drawn words and "
+                "their edges, and these scores measure only that network, so they tend to score higher.",
+                "上文的主题是从全部文档中学到的。其他方法只能看到绘出的词及其连边，下表的指标也只衡量这个网络，"
+                "因此它们的得分往往更高。",
+            )
+        )
     caption = Text(
         "Each method on the same network. Coverage is the share of weight inside communities; lower conductance "
         "means cleaner borders; agreement is the mean NMI with the other methods.",
