@@ -89,3 +89,16 @@ def test_suggested_synonyms_are_applied_only_when_passed_on(tmp_path):
     for given in (table, *(cd.save(table, tmp_path / name)[0] for name in ("s.csv", "s.xlsx"))):
         merged = frequencies(cd.edit(corpus, synonyms=given))
         assert (merged["Explainable AI"], merged["医疗保险"]) == (6, 4) and not merged.keys() & set(table.index)
+
+
+@pytest.mark.parametrize(
+    ("options", "left"),
+    [
+        ({"drop": ["Cities", "land-use"]}, {"tree", "park"}),
+        ({"stop_words": ["cities"]}, {"tree", "park", "land use"}),
+        ({"synonyms": {"trees": "parks"}}, {"city", "parks", "land use"}),
+    ],
+)
+def test_options_find_a_word_by_a_spelling_that_was_merged(options, left):
+    table = pd.DataFrame({"keywords": ["city; tree; land use", "cities; trees; park", "parks; land use; land-use"]})
+    assert set(cd.read(table, **options).words) == left

@@ -7,7 +7,7 @@ import numpy as np
 
 from cdwork.messages import InputError, Text, listing
 from cdwork.model import Corpus
-from cdwork.text.spellings import merge
+from cdwork.text.spellings import merge, respelt
 
 UPPER_BOUND = Text(
     "With no documents, synonyms were merged by adding their counts, so a document that holds two of them "
@@ -21,9 +21,11 @@ def drop_and_merge(corpus: Corpus, dropped: Sequence[str], synonyms: Mapping[str
     held, by_folded = set(corpus.words), defaultdict(list)
     for word in corpus.words:
         by_folded[word.casefold()].append(word)
+    for typed, word in respelt(corpus, {*dropped, *synonyms, *synonyms.values()} - held).items():
+        by_folded.setdefault(typed.casefold(), [word])
 
     def matches(typed: str) -> list[str]:
-        """The word as typed or, failing that, in any letter case."""
+        """The word as typed or, failing that, in any letter case or as reading spelt it."""
         return [typed] if typed in held else by_folded.get(typed.casefold(), [])
 
     merges = {word: kept for kept in synonyms.values() for word in matches(kept)}

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from unicodedata import normalize
 
@@ -83,7 +84,7 @@ def one_spelling(tokens: Tokens, plurals: bool = True) -> tuple[Tokens, dict[str
     The spelling that stays is the commonest singular. A plural whose singular never occurs stays as it is.
     """
     uses = dict(zip(tokens.words, tokens.uses().tolist(), strict=True))
-    keys = {word: JOINT.sub("", normalize("NFKC", word)).casefold() for word in uses if word.upper() != word.lower()}
+    keys = _keys(uses)
     known = set(keys.values()) if plurals else set()
     groups = defaultdict(list)
     for word, key in keys.items():
@@ -94,6 +95,19 @@ def one_spelling(tokens: Tokens, plurals: bool = True) -> tuple[Tokens, dict[str
             kept = min(words, key=lambda word: (keys[word] != key, -uses[word], word))
             merges |= {word: kept for word in words if word != kept}
     return (tokens.renamed(merges.get(word, word) for word in tokens.words) if merges else tokens), merges
+
+
+def respelt(corpus: Corpus, typed: Collection[str]) -> dict[str, str]:
+    """The word that each of these would have been merged into on reading, so that "cities" still finds "city"."""
+    wanted = _keys(typed) if corpus.source.layout in ("keywords", "text") else {}
+    held = {key: word for word, key in _keys(corpus.words).items()} if wanted else {}
+    found = {word: [held[k] for k in (*_singulars(word, key), key) if k in held] for word, key in wanted.items()}
+    return {word: matches[0] for word, matches in found.items() if matches}
+
+
+def _keys(words: Iterable[str]) -> dict[str, str]:
+    """What is left of each cased word without its case, hyphens and spaces."""
+    return {word: JOINT.sub("", normalize("NFKC", word)).casefold() for word in words if word.upper() != word.lower()}
 
 
 def _singulars(word: str, key: str) -> list[str]:

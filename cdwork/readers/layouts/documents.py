@@ -21,7 +21,7 @@ from cdwork.text.cleaning import HAN, spread, word
 from cdwork.text.languages import foreign_language, foreign_script
 from cdwork.text.phrases import join_phrases
 from cdwork.text.segmenting import Segmenter
-from cdwork.text.spellings import one_spelling
+from cdwork.text.spellings import one_spelling, respelt
 from cdwork.text.splitting import splitter
 from cdwork.text.tokens import Tokens
 
@@ -132,7 +132,8 @@ def _tokens(
 
 def _without(corpus: Corpus, stop: list[str]) -> Corpus:
     """Drop stop words, phone numbers and the like, and what segmenting left of the punctuation."""
-    unwanted, segmented = set(map(str.casefold, stop)), corpus.source.layout == "segmented"
+    unwanted = set(map(str.casefold, [*stop, *respelt(corpus, stop).values()]))
+    segmented = corpus.source.layout == "segmented"
     listed = [w for w in corpus.words if w.casefold() in unwanted or (segmented and not any(map(str.isalnum, w)))]
     private = [w for w in corpus.words if len(w) > 5 and CONTACT.search(w)]
     gone = {*listed, *private}
