@@ -131,12 +131,19 @@ def test_top_and_min_frequency_give_the_classic_analysis(planted):
 
 def test_tables_and_figures_of_the_commonest_words_need_them_not_drawn():
     frame, _ = keyword_table()
-    part = cd.detect(cd.read(frame.assign(keywords=frame["keywords"] + "; everywhere")))
+    part = cd.detect(cd.read(frame.assign(keywords=frame["keywords"] + "; everywhere; throughout")))
     assert "everywhere" not in part.network.words
     for table in (cd.frequencies(part), cd.matrix(part), cd.mds(part)):
         assert table.index[0] == "everywhere"
     assert "everywhere" in cd.plot.heatmap(part).table and "everywhere" in cd.plot.mds(part).table.index
     assert "everywhere" in cd.plot.dendrogram(part).table[["first", "second"]].to_numpy()
+
+
+def test_the_search_term_is_drawn_but_leads_no_theme():
+    frame, _ = keyword_table()
+    part = cd.detect(cd.read(frame.assign(keywords=frame["keywords"] + "; searched")))
+    assert "searched" in part.network.words
+    assert "searched" not in [word for words in part.communities.values() for word in words[:10]]
 
 
 def test_evidence_for_real_themes(planted):

@@ -56,7 +56,7 @@ def test_long_labels_and_many_small_communities():
     graph = nx.disjoint_union_all([nx.path_graph(2)] * 90 + [nx.complete_graph(12), nx.empty_graph(20)])
     graph = nx.relabel_nodes(graph, lambda node: "social network analysis"[: 3 + node % 20].strip() + str(node))
     names = check_geometry(cd.plot.network(cd.detect(graph, "leiden")))
-    assert {"in no theme (20)", "and 75 smaller themes", *graph} <= set(names)
+    assert {"in no theme (20)", "and 67 smaller themes", *graph} <= set(names)
 
 
 @pytest.fixture(scope="module")

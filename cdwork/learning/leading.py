@@ -97,9 +97,19 @@ def ranks(words: Words, eligible: np.ndarray) -> np.ndarray:
     return found
 
 
-def drawn(words: Words, eligible: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+def drawn(documents: Documents, words: Words, eligible: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """The positions of the words to draw. Each theme's number of them grows as the root of its size."""
     place = ranks(words, eligible)
     turn = np.where(place < FEWEST_DRAWN, -1, (place + 1) / np.sqrt(np.maximum(sizes, 1))[words.theme])
+    turn[_subject(documents, np.isfinite(place))] = 0
     number = min(max(DRAWN, FEWEST_DRAWN * len(sizes)), int(np.isfinite(place).sum()))
     return np.argsort(turn, kind="stable")[:number]
+
+
+def _subject(documents: Documents, eligible: np.ndarray) -> np.ndarray:
+    """Marks a word that is in most documents and far ahead of the rest, as a search term is.
+
+    It describes no one theme, but readers look for it in the network.
+    """
+    held = np.bincount(documents.counts.indices, minlength=len(eligible)) * eligible
+    return (held > documents.counts.shape[0] / 2) & (held > 1.5 * np.partition(held, -2)[-2])

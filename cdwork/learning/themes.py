@@ -152,7 +152,7 @@ class Material:
     def _trimmed(self, found: Themes) -> Themes:
         """No theme is a catch-all: one whose leading words describe too few of its documents lets the loosest go."""
         shown = np.zeros(len(self.eligible), bool)
-        shown[leading.drawn(found.words, self.eligible, found.sizes)] = True
+        shown[leading.drawn(self.documents, found.words, self.eligible, found.sizes)] = True
         described = leading.described(self.documents, found.labels, found.words, shown)
         counted = np.bincount(found.labels[described], minlength=found.k)
         kept = found.labels >= 0
@@ -183,7 +183,7 @@ def document_vectors(corpus: Corpus, given: Any) -> np.ndarray | None:
 def drawn_from(corpus: Corpus, themes: Themes) -> Corpus:
     """The few words that stand for these themes."""
     source = material(corpus)
-    positions = source.order[leading.drawn(themes.words, source.eligible, themes.sizes)]
+    positions = source.order[leading.drawn(source.documents, themes.words, source.eligible, themes.sizes)]
     drawn = replace(corpus.select(np.sort(positions)), chosen=True, whole=corpus)
     if len(positions) == len(corpus.words):
         return drawn

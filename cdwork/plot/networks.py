@@ -35,7 +35,7 @@ from cdwork.plot.canvas import (
 from cdwork.plot.layout import Layout, layout
 
 MOST_EDGES = 15_000  # the strongest are drawn; more would only be a grey wash
-MOST_ARROWS, MOST_IN_LEGEND = 150, 16
+MOST_ARROWS, MOST_IN_LEGEND = 150, 24
 LEGEND_FONT = 8
 BETWEEN, FAINT = "#a6a6a6", "#dedede"  # edges between communities; words not yet in play
 
