@@ -1,7 +1,10 @@
 """Reads BibTeX, as Scopus, Web of Science and reference managers write it."""
 
+import gc
 import logging
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count
 
 from cdwork.messages import InputError
@@ -29,6 +32,19 @@ LINE_LISTS = ("affiliation", "cited-references")  # Web of Science gives each it
 ESCAPED = re.compile(r"\\([&%$#_])|[{}]")
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The parser makes an object of every field, and searching those for garbage takes a fifth of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def bibtex_records(name: str, text: str) -> Records:
     import bibtexparser
     from bibtexparser.model import Entry, ParsingFailedBlock
