@@ -102,3 +102,8 @@ def test_suggested_synonyms_are_applied_only_when_passed_on(tmp_path):
 def test_options_find_a_word_by_a_spelling_that_was_merged(options, left):
     table = pd.DataFrame({"keywords": ["city; tree; land use", "cities; trees; park", "parks; land use; land-use"]})
     assert set(cd.read(table, **options).words) == left
+
+
+def test_dropping_a_merged_spelling_drops_its_synonyms_too():
+    table = pd.DataFrame({"keywords": ["city; tree; town", "cities; park", "town; park"]})
+    assert set(cd.read(table, drop=["cities"], synonyms={"town": "city"}).words) == {"tree", "park"}

@@ -32,7 +32,7 @@ def drop_and_merge(corpus: Corpus, dropped: Sequence[str], synonyms: Mapping[str
     merges |= {word: kept for variant, kept in synonyms.items() for word in matches(variant)}
     merges = {word: kept for word, kept in merges.items() if word != kept}
     unwanted = {word for typed in dropped for word in matches(typed)}
-    unwanted_targets = {"", *map(str.casefold, dropped)} & set(map(str.casefold, merges.values()))
+    unwanted_targets = {"", *map(str.casefold, [*dropped, *unwanted])} & set(map(str.casefold, merges.values()))
     unwanted |= {word for word, kept in merges.items() if kept.casefold() in unwanted_targets}
     if unwanted == held:
         raise InputError(f"drop removes every word of {corpus.source.name}.")
