@@ -30,6 +30,13 @@ def corpus(counts: np.ndarray) -> cd.Corpus:
     return cd.Corpus(tuple(f"w{i}" for i in range(counts.shape[1])), sparse.csr_array(counts.astype(float)))
 
 
+def themed(random: Random, length: float, words: int, lift: float) -> cd.Corpus:
+    """Four themes, in which each word is `lift` times as likely in its own."""
+    expected = rates(random, length, words=words)
+    own = random.integers(4, size=(len(expected), 1)) == np.arange(words) % 4
+    return corpus(random.poisson(expected * np.where(own, lift, 1) / ((lift + 3) / 4)))
+
+
 def p_value(data: cd.Corpus, random: Random, method: str | None = None, **options: object) -> float:
     part = cd.detect(cd.network(data, **options), method)
     return cd.significance(part, shuffles=SHUFFLES, seed=int(random.integers(2**32))).p_value
@@ -48,16 +55,11 @@ def text(
     random: Random, length: float, words: int, lift: float = 1, method: str | None = None, **options: int
 ) -> float:
     """Keywords or text, whose words nobody has chosen. Four themes, unless `lift` is 1."""
-    expected = rates(random, length, words=words)
-    own = random.integers(4, size=(len(expected), 1)) == np.arange(words) % 4
-    data = replace(corpus(random.poisson(expected * np.where(own, lift, 1) / ((lift + 3) / 4))), chosen=False)
-    return p_value(data, random, method, **options)
+    return p_value(replace(themed(random, length, words, lift), chosen=False), random, method, **options)
 
 
 def planted(random: Random, lift: float) -> float:
-    expected = rates(random, 15)
-    own = random.integers(4, size=(len(expected), 1)) == np.arange(expected.shape[1]) % 4
-    return p_value(corpus(random.poisson(expected * np.where(own, lift, 1) / ((lift + 3) / 4))), random)
+    return p_value(themed(random, 15, 50, lift), random)
 
 
 def poisson_pairs(random: Random) -> float:

@@ -1,15 +1,20 @@
 """Compiles array-only kernels once per install, and shares their work among threads."""
 
-from collections.abc import Callable, Iterable
+import threading
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
 from typing import Any, TypeVar
 
 import numba
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 T = TypeVar("T")
 # A float times a condition compiles to a branch, three times as slow when it cannot be predicted.
 ONE_IF = np.array([0.0, 1.0])
+_limiting = threading.RLock()  # a limit on threads holds for the whole process
 
 
 def kernel(function: Callable[..., Any]) -> Any:
@@ -32,6 +37,18 @@ def in_threads(work: Callable[[Any], T], jobs: Iterable[Any]) -> list[T]:
         return list(pool.map(work, jobs))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Multiply matrices on one thread, since sums that are split among more round differently."""
+    with _limiting, _pools().limit(limits=1, user_api="blas"):
+        yield
+
+
+@cache
+def _pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def csr_parts(matrix: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

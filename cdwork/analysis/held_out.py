@@ -7,10 +7,11 @@ from scipy import sparse
 
 from cdwork.analysis.resampling import by_length, traded
 from cdwork.graph.quality import modularity_of
+from cdwork.jit import one_thread
 from cdwork.learning import leading
 from cdwork.learning.features import Documents, features
 from cdwork.learning.fitting import Learner
-from cdwork.learning.themes import material, one_thread
+from cdwork.learning.themes import material
 from cdwork.messages import progress
 from cdwork.model import Corpus, entry_rows
 

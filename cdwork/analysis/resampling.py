@@ -11,9 +11,9 @@ import numpy as np
 from scipy import sparse
 
 from cdwork.graph.build import rebuild, unpruned
-from cdwork.jit import in_threads, kernel
+from cdwork.jit import in_threads, kernel, one_thread
 from cdwork.learning.fitting import MOST_DOCUMENTS
-from cdwork.learning.themes import document_vectors, material, one_thread
+from cdwork.learning.themes import document_vectors, material
 from cdwork.messages import InputError, progress
 from cdwork.methods.detection import detect
 from cdwork.model import Corpus, Network, Partition, entry_rows, reordered, with_values

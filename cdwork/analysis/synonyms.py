@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cdwork.analysis.matrices import corpus_of
+from cdwork.learning.start import unit
 from cdwork.model import Corpus, with_values
 from cdwork.options import Count, checked
 from cdwork.text.cleaning import HAN
@@ -145,6 +146,5 @@ def _company(corpus: Corpus) -> np.ndarray:
     """The cosine between each two words' companions, with common companions played down."""
     shared = corpus.cooccurrence
     totals = np.maximum(shared.sum(axis=1), 1)
-    profiles = with_values(shared, np.sqrt(shared.data / np.sqrt(totals[shared.indices]))).toarray()
-    profiles /= np.maximum(np.linalg.norm(profiles, axis=1, keepdims=True), 1e-12)
+    profiles = unit(with_values(shared, np.sqrt(shared.data / np.sqrt(totals[shared.indices]))).toarray())
     return profiles @ profiles.T

@@ -1,1 +1,1 @@
-"""Learns the themes of a corpus from all its documents and words. docs/themes.md explains each step."""
+"""Learns the themes of a corpus from all its documents and words. docs/texts.md explains each step."""

@@ -1,4 +1,4 @@
-"""How well each document fits each theme, and the rounds in which documents and themes settle on each other."""
+"""How well each document fits each theme."""
 
 import numpy as np
 from scipy import sparse

@@ -25,6 +25,8 @@ class Documents:
     ----------
     counts, words
         A row for each distinct document, and a column for each of the sorted words.
+    order, position
+        Word i here is word `order[i]` of the corpus, and `position` gives each word's i.
     place, first
         The row here of each document of the corpus, and the first document of the corpus in each row here.
     ingredients
@@ -35,6 +37,8 @@ class Documents:
 
     counts: sparse.csr_array
     words: list[str]
+    order: np.ndarray
+    position: dict[str, int]
     place: np.ndarray
     first: np.ndarray
     ingredients: tuple[sparse.csr_array, ...]
@@ -66,7 +70,7 @@ def distinct_documents(corpus: Corpus) -> Documents:
     as_word = np.array([-1 if part.isascii() else position.get(part, -1) for part in parts.words], np.int32)
     within = Tokens(words, as_word[parts.codes], parts.starts).matrix() + sparse.eye_array(len(words))
     counts = counts[first].astype(np.float32)
-    return Documents(counts, words, place, first, ingredients, counts @ within.astype(np.float32))
+    return Documents(counts, words, order, position, place, first, ingredients, counts @ within.astype(np.float32))
 
 
 def _parts(word: str) -> Sequence[str]:

@@ -11,7 +11,7 @@ from cdwork.learning.affinity import affinities, softened, standardised
 from cdwork.learning.checks import strangers, without_chance_splits
 from cdwork.learning.start import k_means, singular_vectors, unit
 
-# docs/themes.md says how these were chosen.
+# docs/texts.md says how these were chosen.
 LADDER = (3, 4, 5, 6, 8, 10, 13, 16, 20)  # the numbers of themes that are tried
 SPARE_VECTORS = 4  # beyond one for each theme
 TRIAL_ROUNDS, FINAL_ROUNDS, EXTRA_ROUNDS = 4, 14, 3
@@ -36,7 +36,7 @@ class Learner:
     """Tries a ladder of groupings once. What they agree on then starts the grouping for any number of themes.
 
     `features` has a row for each document, in random order, and its first `words` columns are whole words. `vectors`
-    optionally has the documents' sentence vectors. `best_k` is at most `most`.
+    optionally has the documents' sentence vectors. `best_k` is at most `most`, but for groups set apart.
     """
 
     def __init__(

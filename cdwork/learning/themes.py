@@ -1,16 +1,15 @@
 """From a corpus to its themes: each document's, each word's, and the words to draw."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy import sparse
-from threadpoolctl import ThreadpoolController
 
+from cdwork.jit import one_thread
 from cdwork.learning import leading
 from cdwork.learning.affinity import affinities, softened, standardised
 from cdwork.learning.features import distinct_documents, features
@@ -18,7 +17,7 @@ from cdwork.learning.fitting import Grouping, Learner, settle
 from cdwork.learning.leading import Words
 from cdwork.learning.vectors import reduced, sentence_vectors
 from cdwork.messages import InputError, Text
-from cdwork.model import Corpus, sort_order
+from cdwork.model import Corpus
 from cdwork.text.segmenting import stop_words
 
 FEWEST_DOCUMENTS = 20  # distinct ones; with fewer, the words' network says more than the documents can
@@ -50,8 +49,7 @@ class Material:
         described = features(self.documents.counts, self.documents.ingredients)
         self.rows = np.flatnonzero(np.diff(described.indptr))
         self.features = described[self.rows]
-        self.order = sort_order(corpus.words)  # word i here is word order[i] of the corpus
-        self._frequency = np.asarray(corpus.frequency)[self.order]
+        self._frequency = np.asarray(corpus.frequency)[self.documents.order]
         # Text that was segmented but not filtered still has its 的 and 了.
         self._unfit = stop_words(True) if corpus.source.layout == "segmented" else frozenset()
         self._most = self.documents.most_themes
@@ -67,11 +65,7 @@ class Material:
 
     def columns(self, words: Sequence[Any]) -> np.ndarray:
         """Where these words of the corpus stand here."""
-        return np.array([self._positions[word] for word in map(str, words)])
-
-    @cached_property
-    def _positions(self) -> dict[str, int]:
-        return {word: position for position, word in enumerate(self.documents.words)}
+        return np.array([self.documents.position[word] for word in map(str, words)])
 
     @property
     def suffices(self) -> bool:
@@ -87,8 +81,9 @@ class Material:
         if vectors is None and (seed, k, resolution) in self._learnt:  # `network` has often been here before `detect`
             return self._learnt[seed, k, resolution]
         with one_thread():
-            learner = self._learner(self.features, seed, vectors)
-            learner = learner if vectors is not None else self._learners.setdefault(seed, learner)
+            if vectors is None and seed not in self._learners:
+                self._learners[seed] = self._learner(self.features, seed, None)
+            learner = self._learners[seed] if vectors is None else self._learner(self.features, seed, vectors)
             wanted = k or (None if resolution == 1 else int(np.clip(round(learner.best_k * resolution), 2, most)))
             found = self._themes(learner.scores(wanted), vectors, exact=k is not None)
         if vectors is None and k is None:
@@ -183,7 +178,7 @@ def document_vectors(corpus: Corpus, given: Any) -> np.ndarray | None:
 def drawn_from(corpus: Corpus, themes: Themes) -> Corpus:
     """The few words that stand for these themes."""
     source = material(corpus)
-    positions = source.order[leading.drawn(source.documents, themes.words, source.eligible, themes.sizes)]
+    positions = source.documents.order[leading.drawn(source.documents, themes.words, source.eligible, themes.sizes)]
     drawn = replace(corpus.select(np.sort(positions)), chosen=True, whole=corpus)
     if len(positions) == len(corpus.words):
         return drawn
@@ -195,15 +190,3 @@ def drawn_from(corpus: Corpus, themes: Themes) -> Corpus:
             "如需改用高频词，可设置 top 或 min_frequency 选项。",
         )
     )
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """Sums split among threads round differently, and matrices this small gain nothing from them."""
-    with _pools().limit(limits=1, user_api="blas"):
-        yield
-
-
-@cache
-def _pools() -> ThreadpoolController:
-    return ThreadpoolController()

@@ -38,7 +38,8 @@ def sentence_vectors(corpus: Corpus, given: Any) -> np.ndarray:
 
 def reduced(vectors: np.ndarray) -> np.ndarray:
     """Unit rows of the leading principal components, without what all the documents have in common."""
-    centred = unit(vectors) - unit(vectors).mean(axis=0)
+    centred = unit(vectors)
+    centred -= centred.mean(axis=0)
     return unit(centred @ np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :COMPONENTS])
 
 

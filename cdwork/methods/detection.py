@@ -69,6 +69,7 @@ def _partition(net: Network, found: Found, method: str, options: dict[str, Any],
         if isinstance(detail, pd.DataFrame) and detail.columns.name == "community":
             detail = detail[used].set_axis(pd.Index(names or numbers[used], name="community"), axis=1)
         elif isinstance(detail, pd.DataFrame) and "community" in detail.columns:
+            # A label that no word has reads the last entry, which is 0.
             detail = detail.assign(community=numbers[np.minimum(detail["community"], len(numbers) - 1)])
         if isinstance(detail, pd.DataFrame | pd.Series) and detail.index.name == "word":
             detail = detail.iloc[np.argsort(graph.order)]

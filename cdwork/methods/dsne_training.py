@@ -1,12 +1,12 @@
 """DSNE's algorithm 1: pre-training, k-means, then joint training."""
 
-import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 import numpy as np
 from scipy import sparse
 
+from cdwork.jit import one_thread
 from cdwork.messages import InputError, progress
 from cdwork.methods import dsne_model as model
 from cdwork.methods.dsne_kmeans import kmeans
@@ -15,16 +15,12 @@ EDGES_AN_EPOCH, STRANGERS_AN_EPOCH = 20_000, 32
 NOISE = 1.0  # its typical length, where a row of features has length 1
 SHARPNESS = 4.0  # the length that W2's columns start with
 
-_lock = threading.RLock()
-
 
 @contextmanager
 def steady_arithmetic() -> Iterator[None]:
-    """Multiply matrices on one thread, since more round differently, and stop at the first overflow."""
-    from threadpoolctl import threadpool_limits
-
+    """Round alike on every run, and stop at the first overflow."""
     try:
-        with _lock, threadpool_limits(1, "blas"), np.errstate(all="raise", under="ignore"):
+        with one_thread(), np.errstate(all="raise", under="ignore"):
             yield
     except FloatingPointError:
         raise InputError("DSNE's training overflowed. Lower learning_rate or the loss weights.") from None

@@ -72,13 +72,14 @@ class Partition(Result):
     def ranking(self) -> np.ndarray:
         """The words' positions by community, and within one by their prominence or else their edges inside it."""
         order = self.network.order
+        member = self.membership[order]
         if "prominence" in self.details:
-            member, prominence = self.membership[order], self.details["prominence"].to_numpy()[order]
-            return frozen(order[np.lexsort((-prominence, member, member == 0))])
-        weights, member = reordered(self.network.undirected, order), self.membership[order]
-        rows = entry_rows(weights)
-        inside = np.bincount(rows, weights.data * (member[rows] == member[weights.indices]), len(order))
-        return frozen(order[np.lexsort((-inside, member, member == 0))])
+            prominence = self.details["prominence"].to_numpy()[order]
+        else:
+            weights = reordered(self.network.undirected, order)
+            rows = entry_rows(weights)
+            prominence = np.bincount(rows, weights.data * (member[rows] == member[weights.indices]), len(order))
+        return frozen(order[np.lexsort((-prominence, member, member == 0))])
 
     @property
     def communities(self) -> dict[Hashable, list[Hashable]]:

@@ -1,6 +1,5 @@
 """The report's end: what co-word papers print, each method's figures, and how to write it up and repeat it."""
 
-import hashlib
 import json
 import platform
 from collections.abc import Mapping
@@ -12,6 +11,7 @@ import pandas as pd
 from cdwork import __version__, plot
 from cdwork.analysis.results import matrix_words
 from cdwork.analysis.write_up import describe
+from cdwork.manifest import checksum
 from cdwork.messages import Text
 from cdwork.privacy import masked
 from cdwork.report.parameters import model_name, word_files
@@ -123,7 +123,7 @@ def write_up(study: Study, out: Writer, options: Mapping[str, Any]) -> None:
     }
     # The page gives a file's name and checksum, never its path on this computer.
     lists = word_files(options)
-    digests = [(path.name, hashlib.sha256(path.read_bytes()).hexdigest()) for path in lists.values()]
+    digests = [(path.name, checksum(path)) for path in lists.values()]
     options = {**options, **{name: path.name for name, path in lists.items()}}
     if (vectors := options.get("vectors")) is not None:
         options["vectors"] = model_name(vectors)

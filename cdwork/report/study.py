@@ -54,7 +54,7 @@ class Study:
         if asked is not None:
             return asked
         affordable = int(BUDGET / max(self._replay_work, 1e-9))
-        if affordable >= full:
+        if affordable >= full or self.part.from_documents:  # whose work is bounded by a sample
             return full
         count = max(affordable, fewest) if 3 * affordable >= fewest else 0
         done = Text(f"ran {count} times instead of {full}", f"只运行了 {count} 次（通常为 {full} 次）")
@@ -77,10 +77,8 @@ class Study:
 
     @cached_property
     def stability(self) -> Stability | None:
-        if self.part.from_documents:  # its work is bounded by a sample, however large the corpus
-            runs = LEARNT_RUNS if self._runs is None else self._runs
-        else:
-            runs = self._repeats(self._runs, FULL_RUNS, FEWEST_RUNS, "runs", Text("stability check", "稳定性检验"))
+        full = LEARNT_RUNS if self.part.from_documents else FULL_RUNS
+        runs = self._repeats(self._runs, full, FEWEST_RUNS, "runs", Text("stability check", "稳定性检验"))
         return self._checked(stability, runs=runs) if runs else None
 
     @cached_property
@@ -88,10 +86,7 @@ class Study:
         if not self.documented:
             return None
         check = Text("significance test", "显著性检验")
-        if self.part.from_documents:
-            shuffles = FULL_SHUFFLES if self._shuffles is None else self._shuffles
-        else:
-            shuffles = self._repeats(self._shuffles, FULL_SHUFFLES, FEWEST_SHUFFLES, "shuffles", check)
+        shuffles = self._repeats(self._shuffles, FULL_SHUFFLES, FEWEST_SHUFFLES, "shuffles", check)
         return self._checked(significance, shuffles=shuffles) if shuffles else None
 
     @cached_property

@@ -63,7 +63,7 @@ def read_counts(
     words = [header[column] for column in columns]
     if len(words) < 2:
         raise InputError(f"{table.name} needs a column of counts for each of two or more words.")
-    if twice := repeat(words):
+    if twice := _repeat(words):
         first, second = (f"{letters(columns[position])}{table.header_line}" for position in twice)
         raise InputError(
             f"{table.name}: the word {words[twice[0]]} heads two columns, at {first} and {second}. "
@@ -127,7 +127,15 @@ def _drop_totals(table: Table, block: Block) -> None:
         table.note("The row of totals was set aside.", "已略去合计行。")
 
 
-def repeat(names: list[str]) -> tuple[int, int] | None:
+def refuse_repeated_rows(table: Table, block: Block) -> None:
+    """For a block whose rows are words."""
+    words = [name for (name,) in block.labels]
+    if twice := _repeat(words):
+        lines = " and ".join(str(block.lines[position]) for position in twice)
+        raise InputError(f"{table.name}: the word {words[twice[0]]} names rows {lines}. Keep one of them.")
+
+
+def _repeat(names: list[str]) -> tuple[int, int] | None:
     """The two positions of the first name that comes twice."""
     seen: dict[str, int] = {}
     for position, name in enumerate(names):

@@ -7,7 +7,7 @@ from cdwork.messages import InputError, listing
 from cdwork.model import Corpus, Network, entry_rows, without_diagonal
 from cdwork.readers.choices import Choices, source_of
 from cdwork.readers.formats.tables import Table, letters
-from cdwork.readers.layouts.counts import Block, read_counts, repeat
+from cdwork.readers.layouts.counts import Block, read_counts, refuse_repeated_rows
 from cdwork.readers.layouts.recognising import label_column
 from cdwork.readers.limits import MOST_COWORD_WORDS, within
 from cdwork.text.cleaning import word
@@ -63,9 +63,7 @@ def square(table: Table, block: Block, choices: Choices) -> Corpus | Network:
     rows = [name for (name,) in block.labels]
     if problem := _unmatched(rows, words):
         raise InputError(f"{table.name}: the rows and columns of a co-word matrix must match. {problem}")
-    if twice := repeat(rows):
-        lines = " and ".join(str(block.lines[position]) for position in twice)
-        raise InputError(f"{table.name}: the word {rows[twice[0]]} names rows {lines}. Keep one of them.")
+    refuse_repeated_rows(table, block)
     place = {name: row for row, name in enumerate(rows)}
     block.keep_rows([place[name] for name in words])
     diagonal, pairs = block.counts.diagonal(), without_diagonal(block.counts)

@@ -17,10 +17,12 @@ PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?|", re.ASCII)
 
 def record_table(records: Records) -> pd.DataFrame:
     """The known fields, then each of the file's own columns. Adds a note on any year that cannot be read."""
-    fields = {name: _as_text(records.fields[name]) for name in RECORDED if name in records.fields}
-    for name in fields.keys() & {"title", "source"}:  # a second line is a translation
+    fields = {}
+    for name in records.fields.keys() & RECORDED:
         cells = records.fields[name]
-        fields[name] = _as_text([cell.partition("\n")[0] for cell in cells] if records.tagged else cells)
+        if records.tagged and name in ("title", "source"):  # a second line is a translation
+            cells = [cell.partition("\n")[0] for cell in cells]
+        fields[name] = _as_text(cells)
     if fields.keys() & {"year", "date"}:
         fields["year"], fields["date"] = _years_and_dates(records)
     table = {name: fields[name] for name in RECORDED if name in fields and fields[name].notna().any()}

@@ -8,7 +8,7 @@ from cdwork.model import Corpus, Network
 from cdwork.readers.choices import Choices, source_of
 from cdwork.readers.formats.tables import Table, letters
 from cdwork.readers.layouts import columns
-from cdwork.readers.layouts.counts import Block, read_counts, repeat
+from cdwork.readers.layouts.counts import Block, read_counts, refuse_repeated_rows
 from cdwork.readers.layouts.coword import square
 from cdwork.readers.layouts.recognising import lacks_corner
 from cdwork.readers.layouts.record_table import document_ids, record_table
@@ -51,9 +51,7 @@ def transposed(table: Table, choices: Choices) -> Corpus:
     words = [name for (name,) in block.labels]
     if "" in words:
         raise table.fault(block.lines[words.index("")], first, "this row has counts but no word.")
-    if twice := repeat(words):
-        lines = " and ".join(str(block.lines[position]) for position in twice)
-        raise InputError(f"{table.name}: the word {words[twice[0]]} names rows {lines}. Keep one of them.")
+    refuse_repeated_rows(table, block)
     table.note_unused(column for column in described if column != first)
     shown = listing(block.words, 3)
     table.note(
