@@ -16,11 +16,13 @@ from scipy import sparse
 from sklearn.cluster import KMeans
 
 import cdwork as cd
-from cdwork.analysis.scores import against
-from cdwork.methods import dsne_inputs, dsne_model, dsne_training
+from cdwork.evidence.scores import against
+from cdwork.methods.dsne import inputs as dsne_inputs
+from cdwork.methods.dsne import model as dsne_model
+from cdwork.methods.dsne import training as dsne_training
 
 NAMES = ["cora", "citeseer", "acm", "dblp"]
-dsne = import_module("cdwork.methods.dsne")
+dsne = import_module("cdwork.methods.dsne.method")
 
 
 def attributed(data: Path, name: str) -> tuple[cd.Network, np.ndarray, dict]:

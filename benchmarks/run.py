@@ -24,8 +24,8 @@ from measuring import corpus, measure, versus, write_selection
 from scipy import sparse
 
 import cdwork as cd
-from cdwork.analysis.comparison import applicable, attempt
-from cdwork.analysis.scores import nmi
+from cdwork.evidence.comparison import applicable, attempt
+from cdwork.evidence.scores import nmi
 
 SOURCE_003 = """
 import sys, itertools, numpy, pandas, networkx

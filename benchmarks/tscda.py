@@ -16,8 +16,8 @@ import pandas as pd
 from scipy import sparse
 
 import cdwork as cd
-from cdwork.analysis.scores import nmi
-from cdwork.methods.tscda import FORMS
+from cdwork.evidence.scores import nmi
+from cdwork.methods.tscda.method import FORMS
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 SMALL, LARGE = ["karate", "football", "dolphins", "polbooks"], ["email-Eu-core", "lastfm_asia"]

@@ -59,7 +59,7 @@ def declared(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
     return {name: p for name, p in parameters.items() if p.kind is p.KEYWORD_ONLY}
 
 
-def settle(function: Callable[..., Any], given: Mapping[str, Any]) -> dict[str, Any]:
+def with_defaults(function: Callable[..., Any], given: Mapping[str, Any]) -> dict[str, Any]:
     """Every keyword-only option of a function: the given ones checked, the rest at their defaults."""
     parameters = declared(function)
     for name in given:
@@ -95,6 +95,6 @@ def checked(function: Callable[P, R]) -> Callable[P, R]:
             for name, value in given.items()
             if name in declared(function) or not (open_ended or name in positional)
         }
-        return function(*args, **{**given, **settle(function, own)})
+        return function(*args, **{**given, **with_defaults(function, own)})
 
     return call

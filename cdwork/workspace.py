@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from cdwork.files import unwritable
+from cdwork.publishing import unwritable
 
 _PACKAGE = Path(__file__).parent
 # A wheel carries them inside the package; a checkout has them beside it.

@@ -10,11 +10,12 @@ from scipy.stats import entropy
 from threadpoolctl import threadpool_limits
 
 import cdwork as cd
-from cdwork.analysis.scores import nmi
-from cdwork.methods import dsne_inputs, dsne_training
-from cdwork.methods import dsne_model as model
-from cdwork.methods.dsne import LOSSES
-from cdwork.methods.dsne_kmeans import kmeans
+from cdwork.evidence.scores import nmi
+from cdwork.methods.dsne import inputs as dsne_inputs
+from cdwork.methods.dsne import model
+from cdwork.methods.dsne import training as dsne_training
+from cdwork.methods.dsne.kmeans import kmeans
+from cdwork.methods.dsne.method import LOSSES
 from cdwork.methods.registry import TooLarge
 
 QUICK = {"pretrain_epochs": 10, "epochs": 20}

@@ -12,8 +12,8 @@ from scipy import sparse, stats
 from sklearn.metrics import normalized_mutual_info_score
 
 import cdwork as cd
-from cdwork.analysis.resampling import resampled_counts, shuffled_documents
-from cdwork.analysis.significance import TESTED_TWICE
+from cdwork.evidence.resampling import resampled_counts, shuffled_documents
+from cdwork.evidence.significance import TESTED_TWICE
 from cdwork.graph.measures import MEASURES
 
 

@@ -11,7 +11,7 @@ from made import AWKWARD, corpus, random_graph, selection_file, weights
 from python_calamine import CalamineWorkbook
 
 import cdwork as cd
-from cdwork.files import publish, staging
+from cdwork.publishing import publish, staging
 
 
 @pytest.fixture(scope="module", params=["auto", "conditional"])

@@ -10,7 +10,7 @@ from sklearn import metrics
 from sklearn.isotonic import IsotonicRegression
 
 import cdwork as cd
-from cdwork.analysis.scores import against
+from cdwork.evidence.scores import against
 
 
 @pytest.fixture(scope="module")

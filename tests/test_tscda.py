@@ -10,13 +10,13 @@ import pandas as pd
 import pytest
 
 import cdwork as cd
-from cdwork.analysis.scores import nmi
+from cdwork.evidence.scores import nmi
 from cdwork.methods import community_tables
 from cdwork.methods.paths import links
 from cdwork.methods.registry import TooLarge
-from cdwork.methods.tscda_attraction import expand, settle
-from cdwork.methods.tscda_medoids import Distances, k_medoids
-from cdwork.methods.tscda_merging import evidence, merge
+from cdwork.methods.tscda.attraction import expand, settle
+from cdwork.methods.tscda.medoids import Distances, k_medoids
+from cdwork.methods.tscda.merging import evidence, merge
 
 EXAMPLE = "1-3 1-4 1-6 2-3 2-4 2-6 3-4 3-6 4-5 5-6 6-7 6-8 6-9 7-8 7-9 8-9 8-10 9-10"
 
@@ -186,7 +186,7 @@ def test_bad_options_are_refused(options):
 
 def test_large_networks_are_sampled_then_refused(monkeypatch):
     net, truth = cd.lfr(n=500, mu=0.1, mean_degree=12)
-    monkeypatch.setattr(importlib.import_module("cdwork.methods.tscda"), "MOST_STEPS", 500_000)
+    monkeypatch.setattr(importlib.import_module("cdwork.methods.tscda.method"), "MOST_STEPS", 500_000)
     part = cd.detect(net, "tscda")
     assert "estimated" in part.notes[0] and nmi(part.membership, np.array([*truth.values()])) > 0.95
     for options in ({"form": "article"}, {"k": 400}):

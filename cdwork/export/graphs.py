@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from cdwork.analysis.results import word_table
 from cdwork.export import sheets
 from cdwork.methods.detection import detect, each_assigned
 from cdwork.model import Network, Partition
 from cdwork.plot.canvas import colours
 from cdwork.plot.layout import layout
+from cdwork.tables.gathering import word_table
 
 VOSVIEWER_CLUSTERS = 1000
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

@@ -7,13 +7,13 @@ from typing import Any
 
 import pandas as pd
 
-from cdwork.analysis.matrices import matrix
-from cdwork.analysis.results import tables
 from cdwork.export import graphs, sheets
-from cdwork.files import publish, staging
 from cdwork.messages import InputError
 from cdwork.model import Corpus, Network, Partition
 from cdwork.plot.explorer import View, view
+from cdwork.publishing import publish, staging
+from cdwork.tables.gathering import tables
+from cdwork.tables.matrices import matrix
 
 IMAGES = (".png", ".pdf", ".svg")
 

@@ -51,11 +51,11 @@ class Learner:
 
     def scores(self, k: int | None = None) -> np.ndarray:
         """Each document's score for each of k themes, or of the best number."""
-        (found,) = settle(*self._sample, [self._best if k is None else self._trial(k)], FINAL_ROUNDS)
+        (found,) = refined(*self._sample, [self._best if k is None else self._trial(k)], FINAL_ROUNDS)
         if unseen := self._all[0].shape[0] - self._size:
             memberships = np.pad(softened(found.scores), [(0, unseen), (0, 0)])
             found = _scored(affinities(self._all[0], memberships), memberships, self._all[1])
-            (found,) = settle(*self._all, [found], EXTRA_ROUNDS)
+            (found,) = refined(*self._all, [found], EXTRA_ROUNDS)
         return found.scores
 
     @property
@@ -75,7 +75,7 @@ class Learner:
     def _best(self) -> Grouping:
         """The best number of themes, plus any tight group of strangers, less any split by chance."""
         k, (features, vectors) = self._likely_k, self._sample
-        (found,) = settle(*self._sample, [self._trial(k)], TRIAL_ROUNDS)
+        (found,) = refined(*self._sample, [self._trial(k)], TRIAL_ROUNDS)
         labels, finest = found.scores.argmax(axis=1), self._ladder[max(self._ladder)].scores.argmax(axis=1)
         groups = strangers(features, labels, finest)
         for number, group in enumerate(groups, k):
@@ -109,7 +109,7 @@ class Learner:
             points = unit(spectral[:, : k + SPARE_VECTORS])
             points = points if vectors is None else unit(np.hstack([points, VECTOR_START * vectors]))
             starts.append(_certain(k_means(points, k, random, starts=3 if self._size < 500 else 1), k))
-        return dict(zip(rungs, settle(features, vectors, starts, TRIAL_ROUNDS), strict=True))
+        return dict(zip(rungs, refined(features, vectors, starts, TRIAL_ROUNDS), strict=True))
 
     @cached_property
     def _consensus(self) -> np.ndarray:
@@ -119,11 +119,11 @@ class Learner:
         if k not in self._trials:
             points = self._consensus if k <= self._most else _points(self._climb([k, k + k // 2]).values())
             labels = k_means(points, k, np.random.default_rng([self._seed, k]))
-            (self._trials[k],) = settle(*self._sample, [_certain(labels, k)], TRIAL_ROUNDS // 2)
+            (self._trials[k],) = refined(*self._sample, [_certain(labels, k)], TRIAL_ROUNDS // 2)
         return self._trials[k]
 
 
-def settle(
+def refined(
     features: sparse.csr_array, vectors: np.ndarray | None, groupings: list[Grouping], rounds: int
 ) -> list[Grouping]:
     """In each round, the documents make the themes and are then scored against them. Groupings share the passes."""

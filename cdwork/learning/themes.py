@@ -13,7 +13,7 @@ from cdwork.jit import one_thread
 from cdwork.learning import leading
 from cdwork.learning.affinity import affinities, softened, standardised
 from cdwork.learning.features import distinct_documents, features
-from cdwork.learning.fitting import Grouping, Learner, settle
+from cdwork.learning.fitting import Grouping, Learner, refined
 from cdwork.learning.leading import Words
 from cdwork.learning.vectors import reduced, sentence_vectors
 from cdwork.messages import InputError, Text
@@ -107,7 +107,7 @@ class Material:
             if exact or found.k == 2 or owned.min() >= FEWEST_WORDS:
                 break
             kept = np.argsort(-owned, kind="stable")[: max(2, (owned >= FEWEST_WORDS).sum())]
-            scores = settle(self.features, vectors, [Grouping(standardised(scores[:, kept]))], 2)[0].scores
+            scores = refined(self.features, vectors, [Grouping(standardised(scores[:, kept]))], 2)[0].scores
         found = self._with_words(found, np.flatnonzero(owned < FEWEST_WORDS))
         found = replace(found, words=leading.varied(self.documents, found.labels, found.words, self.eligible))
         found = self._trimmed(found)

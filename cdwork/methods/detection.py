@@ -11,7 +11,7 @@ from cdwork.graph.quality import modularity
 from cdwork.messages import InputError, unknown
 from cdwork.methods.registry import METHODS, Found, Graph
 from cdwork.model import Network, Partition
-from cdwork.options import Count, Whole, checked, declared, settle
+from cdwork.options import Count, Whole, checked, declared, with_defaults
 
 WORD_METHOD, DOCUMENT_METHOD = "smoothed_leiden", "document_themes"
 _graphs: WeakKeyDictionary[Network, dict[bool, Graph]] = WeakKeyDictionary()
@@ -37,7 +37,7 @@ def detect(net: Any, method: str | None = None, *, seed: Whole = 0, weighted: bo
     for name in options.keys() - declared(METHODS[method].run):
         if others := [other for other, entry in METHODS.items() if name in declared(entry.run)]:
             raise InputError(f"{method} has no option {name!r}. These methods have it: {', '.join(others)}.")
-    options = settle(METHODS[method].run, options)
+    options = with_defaults(METHODS[method].run, options)
     graph = prepared(net, weighted)
     found = METHODS[method].run(graph, seed, **options)
     return _partition(found.network or net, found, method, {"weighted": weighted, **options}, seed)

@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from cdwork.analysis.texts import excerpt
 from cdwork.messages import InputError, Lang, Text
 from cdwork.methods.registry import METHODS
 from cdwork.model import Corpus, Partition
 from cdwork.options import checked
 from cdwork.plot.canvas import GREY, colours, label
 from cdwork.plot.layout import layout
+from cdwork.tables.documents import excerpt
 
 MOST_EDGES = 60_000
 WORDING = {

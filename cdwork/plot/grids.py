@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.patches import Rectangle
 
-from cdwork.analysis.matrices import matrix
 from cdwork.graph.measures import MEASURES
 from cdwork.messages import InputError, Lang, Text
 from cdwork.model import Partition
@@ -26,6 +25,7 @@ from cdwork.plot.canvas import (
     themes_of,
     write,
 )
+from cdwork.tables.matrices import matrix
 
 MOST_BARS, MOST_STACKED = 300, 40
 

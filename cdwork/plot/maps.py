@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.collections import LineCollection
 
-from cdwork.analysis import matrices, theme_tables
 from cdwork.messages import Lang, Text
 from cdwork.model import Partition
 from cdwork.options import Count
@@ -27,6 +26,7 @@ from cdwork.plot.canvas import (
 )
 from cdwork.plot.layout import LINE, importance, untangle
 from cdwork.plot.networks import MOST_IN_LEGEND, theme_key
+from cdwork.tables import matrices, themes
 
 FONT = 7.5
 
@@ -104,7 +104,7 @@ def embedding(part: Partition, *, like: Partition | None = None, lang: Lang | No
 @styled
 def strategic(part: Partition, *, lang: Lang | None = None) -> Figure:
     """The strategic diagram: each theme's Callon centrality against its density, split at the means."""
-    lang, whole = lang or part.network.lang, theme_tables.strategic(part)
+    lang, whole = lang or part.network.lang, themes.strategic(part)
     table = whole.iloc[: int(np.clip(np.count_nonzero(part.sizes > 1), 1, MOST_IN_LEGEND))]
     made = figure(PAGE, 4.2, whole)
     axes = axes_within(made, 52, 50, top=20)

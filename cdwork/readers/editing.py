@@ -6,7 +6,7 @@ from cdwork.messages import InputError
 from cdwork.model import Corpus
 from cdwork.options import Count, checked
 from cdwork.readers.wordlists import Synonyms, Words, synonym_map, word_list
-from cdwork.text.editing import drop_and_merge
+from cdwork.text.dropping import drop_and_merge
 from cdwork.text.filtering import keep_where
 
 

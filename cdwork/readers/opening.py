@@ -14,7 +14,7 @@ from cdwork.model import Corpus, Network
 from cdwork.readers.choices import DOCUMENT_KINDS, Choices
 from cdwork.readers.formats import bibtex, delimited, markup, prose, tagged, workbooks
 from cdwork.readers.formats.files import File
-from cdwork.readers.formats.graphs import graph, graph_format
+from cdwork.readers.formats.graph_files import graph, graph_format
 from cdwork.readers.formats.prose import Prose
 from cdwork.readers.formats.tables import SAMPLE_ROWS, Row, Table
 from cdwork.readers.layouts import columns

@@ -9,14 +9,14 @@ from typing import Any
 import pandas as pd
 
 from cdwork import __version__, plot
-from cdwork.analysis.results import matrix_words
-from cdwork.analysis.write_up import describe
 from cdwork.manifest import checksum
 from cdwork.messages import Text
 from cdwork.privacy import masked
 from cdwork.report.parameters import model_name, word_files
 from cdwork.report.study import Study
 from cdwork.report.writer import Writer
+from cdwork.tables.gathering import matrix_words
+from cdwork.tables.methods_paragraph import describe
 
 SHOWN_WORDS = 50
 LIBRARIES = ("numpy", "scipy", "pandas", "igraph", "numba", "matplotlib")

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from cdwork.files import staging
 from cdwork.messages import InputError, Text
 from cdwork.privacy import masked
+from cdwork.publishing import staging
 from cdwork.readers import exports
 from cdwork.report.folder import INDEX, publish_index
 from cdwork.report.page import shell

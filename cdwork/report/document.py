@@ -8,12 +8,12 @@ from cdwork import workspace
 from cdwork.export import sheets
 from cdwork.export.graphs import edge_table
 from cdwork.export.saving import contents
-from cdwork.files import staging
 from cdwork.graph.build import network
 from cdwork.messages import InputError, Lang, Text, unknown
 from cdwork.methods.detection import detect
 from cdwork.methods.registry import METHODS
 from cdwork.options import Whole, checked, declared
+from cdwork.publishing import staging
 from cdwork.readers import read
 from cdwork.report import appendices, evidence, findings
 from cdwork.report.folder import publish_report

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from cdwork import plot
-from cdwork.analysis.comparison import compare
+from cdwork.evidence.comparison import compare
 from cdwork.messages import Text, listing
 from cdwork.methods.registry import METHODS
 from cdwork.plot.explorer import view

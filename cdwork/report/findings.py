@@ -3,8 +3,6 @@
 import pandas as pd
 
 from cdwork import plot
-from cdwork.analysis.texts import excerpt
-from cdwork.analysis.write_up import spaced
 from cdwork.graph.build import DEFAULT_RULE, measure_used, unpruned
 from cdwork.graph.measures import MEASURES
 from cdwork.graph.pruning import RULES
@@ -17,6 +15,8 @@ from cdwork.plot.networks import MOST_EDGES
 from cdwork.report.headings import HEADINGS
 from cdwork.report.study import Study
 from cdwork.report.writer import Html, Writer
+from cdwork.tables.documents import excerpt
+from cdwork.tables.methods_paragraph import spaced
 
 MOST_THEMES = 20
 ADD_DOCUMENTS = Text(

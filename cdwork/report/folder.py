@@ -10,8 +10,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from cdwork import manifest
-from cdwork.files import publish, staged
 from cdwork.messages import InputError, Text, listing
+from cdwork.publishing import publish, staged
 
 # The notebook writes no page, and may itself be the folder's report.ipynb, so it leaves these where they are.
 PAGES = ("report.html", "report.ipynb")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from cdwork import plot
-from cdwork.analysis.comparison import applicable, attempt
+from cdwork.evidence.comparison import applicable, attempt
 from cdwork.messages import Lang, Text
 from cdwork.methods.registry import METHODS
 from cdwork.model import Partition

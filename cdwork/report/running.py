@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from cdwork import manifest
-from cdwork.files import staging
 from cdwork.messages import InputError
+from cdwork.publishing import staging
 from cdwork.report.folder import PAGES, publish_report, refuse_foreign
 from cdwork.report.page import render
 from cdwork.report.parameters import INJECTED, assigned, refuse_unknown, word_files

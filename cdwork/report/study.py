@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cdwork.analysis.results import tables
-from cdwork.analysis.significance import Significance, significance
-from cdwork.analysis.stability import Stability, stability
-from cdwork.analysis.sweep import sweep
+from cdwork.evidence.significance import Significance, significance
+from cdwork.evidence.stability import Stability, stability
+from cdwork.evidence.sweep import sweep
 from cdwork.jit import threads
 from cdwork.messages import InputError, Lang, Text
 from cdwork.methods.registry import METHODS
@@ -18,6 +17,7 @@ from cdwork.model import Partition
 from cdwork.report.assistant import Assistant
 from cdwork.report.rivals import rivals
 from cdwork.report.writer import Recording
+from cdwork.tables.gathering import tables
 
 # Work is counted from the input's size, never from a clock, so that every machine gives the same report.
 # A unit is roughly a second on a laptop.

@@ -63,7 +63,7 @@ NO_PLURAL = {
 COUNTED = {"topics", "clinics", "metrics", "critics", "fabrics", "antibiotics", "characteristics"}  # unlike economics
 
 
-def merge(corpus: Corpus, merges: dict[str, str]) -> Corpus:
+def with_merges(corpus: Corpus, merges: dict[str, str]) -> Corpus:
     """The corpus with each variant's counts given to the word that replaces it."""
     names = [merges.get(word, word) for word in corpus.words]
     words = tuple(dict.fromkeys(word for word in (*corpus.words, *names) if word not in merges))

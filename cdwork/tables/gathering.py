@@ -4,13 +4,13 @@ from typing import Any
 
 import pandas as pd
 
-from cdwork.analysis.matrices import frequencies, matrix, whole
-from cdwork.analysis.structure import centrality, summary
-from cdwork.analysis.synonyms import synonyms
-from cdwork.analysis.texts import documents
-from cdwork.analysis.theme_tables import bridges, strategic, themes
 from cdwork.graph.build import DEFAULT_TOP, unpruned
 from cdwork.model import Network, Partition
+from cdwork.tables.documents import documents
+from cdwork.tables.matrices import as_integers, frequencies, matrix
+from cdwork.tables.structure import centrality, summary
+from cdwork.tables.synonyms import synonyms
+from cdwork.tables.themes import bridges, strategic, themes
 
 MOST_MATRIX_WORDS = 300  # a sheet of more is of no use to a reader, and slow to write
 MOST_LISTED_WORDS = 10_000
@@ -21,7 +21,7 @@ def word_table(net: Network, part: Partition | None = None, confidence: Any = No
     columns = {
         "community": None if part is None else part.labels,
         "confidence": None if confidence is None else confidence.confidence,
-        "frequency": None if net.frequency is None else pd.Series(whole(net.frequency), net.index),
+        "frequency": None if net.frequency is None else pd.Series(as_integers(net.frequency), net.index),
         "strength": pd.Series(net.undirected.sum(axis=1), net.index),
     }
     table = pd.DataFrame({name: values for name, values in columns.items() if values is not None})

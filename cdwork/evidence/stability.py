@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from cdwork.analysis.resampling import Draws, replays, resampled_counts, resampled_documents, resampled_word_themes
+from cdwork.evidence.resampling import Draws, replays, resampled_counts, resampled_documents, resampled_word_themes
 from cdwork.messages import Text, listing
 from cdwork.methods.detection import each_assigned
 from cdwork.model import Partition, Result

@@ -5,7 +5,7 @@ from itertools import islice
 import numpy as np
 from scipy import sparse
 
-from cdwork.analysis.resampling import by_length, traded
+from cdwork.evidence.resampling import by_length, traded
 from cdwork.graph.quality import modularity_of
 from cdwork.jit import one_thread
 from cdwork.learning import leading

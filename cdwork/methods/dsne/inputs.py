@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from cdwork.messages import InputError
-from cdwork.methods.dsne_model import Inputs, unit_rows
+from cdwork.methods.dsne.model import Inputs, unit_rows
 from cdwork.methods.registry import Graph
 
 REACH, HOPS = 0.8, 10  # a node's features are 0.2 its own, 0.2 x 0.8 its neighbours', and so on

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cdwork.analysis.held_out import held_out_test
-from cdwork.analysis.resampling import replays, shuffled_documents
+from cdwork.evidence.held_out import held_out_test
+from cdwork.evidence.resampling import replays, shuffled_documents
 from cdwork.messages import InputError, Text
 from cdwork.model import Partition, Result
 from cdwork.options import Count, Whole, checked

@@ -31,7 +31,7 @@ WEIGHT_NAMES = ("weight", "value")
 
 
 @dataclass
-class Graph:
+class ListedGraph:
     labels: dict[str, str] = field(default_factory=dict)  # by the node's id
     edges: list[tuple[str, str, Any, bool]] = field(default_factory=list)  # ids, weight, whether an arc
 
@@ -87,12 +87,12 @@ def _labels(nodes: Iterable[tuple[str, str]]) -> dict[str, str]:
     return labels
 
 
-def _gexf(text: str) -> Graph:
+def _gexf(text: str) -> ListedGraph:
     root = ElementTree.fromstring(text)
     default = next((g.get("defaultedgetype") for g in root.iterfind("{*}graph")), None)
     declared = root.iterfind(".//{*}attributes[@class='edge']/{*}attribute")
     keys = {key.get("id") for key in declared if key.get("title", "").lower() == "weight"}
-    found = Graph(_labels((n.attrib["id"], n.get("label", "")) for n in root.iterfind(".//{*}node")))
+    found = ListedGraph(_labels((n.attrib["id"], n.get("label", "")) for n in root.iterfind(".//{*}node")))
     for edge in root.iterfind(".//{*}edge"):
         values = (value.get("value") for value in edge.iterfind(".//{*}attvalue") if value.get("for") in keys)
         weight = edge.get("weight") or next(values, 1)
@@ -102,7 +102,7 @@ def _gexf(text: str) -> Graph:
     return found
 
 
-def _graphml(text: str) -> Graph:
+def _graphml(text: str) -> ListedGraph:
     root = ElementTree.fromstring(text)
     keys = {key.get("id"): key.get("attr.name", "").lower() for key in root.iterfind("{*}key")}
     defaults = {
@@ -114,7 +114,7 @@ def _graphml(text: str) -> Graph:
         return next((held[name] for held in (data, defaults) for name in names if held.get(name)), otherwise)
 
     default = str(root.find("{*}graph[@edgedefault='directed']") is not None).lower()
-    return Graph(
+    return ListedGraph(
         _labels((n.attrib["id"], value(n, ("label", "name"), "")) for n in root.iterfind(".//{*}node")),
         [
             (
@@ -128,7 +128,7 @@ def _graphml(text: str) -> Graph:
     )
 
 
-def _gml(text: str) -> Graph:
+def _gml(text: str) -> ListedGraph:
     tokens = (token for token in re.findall(r'"[^"]*"|#.*|[\[\]]|[^\s\[\]]+', text) if token[0] != "#")
     stack: list[dict[str, Any]] = [{}]
     lists: dict[str, list[dict[str, Any]]] = {"graph": [], "node": [], "edge": []}
@@ -146,14 +146,14 @@ def _gml(text: str) -> Graph:
     if len(stack) > 1 or len(lists["graph"]) != 1:
         raise ValueError("it must hold one graph, with every [ closed")
     directed = lists["graph"][0].get("directed") == "1"
-    return Graph(
+    return ListedGraph(
         _labels((node["id"], node.get("label", node.get("name", ""))) for node in lists["node"]),
         [(e["source"], e["target"], e.get("weight", e.get("value", 1)), directed) for e in lists["edge"]],
     )
 
 
-def _pajek(text: str) -> Graph:
-    found, section, row = Graph(), "", 0
+def _pajek(text: str) -> ListedGraph:
+    found, section, row = ListedGraph(), "", 0
     for line, cells in _pajek_lines(text):
         if cells[0].startswith("*"):
             section, row = cells[0].lower(), 0

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cdwork.analysis.matrices import corpus_of
 from cdwork.learning.start import unit
 from cdwork.model import Corpus, with_values
 from cdwork.options import Count, checked
+from cdwork.tables.matrices import corpus_of
 from cdwork.text.cleaning import HAN
 
 Pair = tuple[str, str, str]  # two words, and why they may be one

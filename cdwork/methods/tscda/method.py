@@ -10,10 +10,10 @@ from cdwork.messages import Text, progress
 from cdwork.methods.community_tables import community_table
 from cdwork.methods.paths import edge_betweenness, links
 from cdwork.methods.registry import Found, Graph, TooLarge, method
-from cdwork.methods.tscda_attraction import attraction, expand, settle
-from cdwork.methods.tscda_influence import find_seeds, gravity, symmetric
-from cdwork.methods.tscda_medoids import Distances, k_medoids
-from cdwork.methods.tscda_merging import merge, one_hot
+from cdwork.methods.tscda.attraction import attraction, expand, settle
+from cdwork.methods.tscda.influence import find_seeds, gravity, symmetric
+from cdwork.methods.tscda.medoids import Distances, k_medoids
+from cdwork.methods.tscda.merging import merge, one_hot
 from cdwork.options import Count, Share
 
 MOST_STEPS = 300_000_000  # searches times (nodes + edges)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from cdwork.methods.dsne_model import squared_distances
+from cdwork.methods.dsne.model import squared_distances
 
 STARTS, ROUNDS = 10, 50
 

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from cdwork.analysis.stability import stability
-from cdwork.analysis.texts import assignment
+from cdwork.evidence.stability import stability
 from cdwork.graph.build import network
 from cdwork.graph.quality import tally
 from cdwork.messages import Text
@@ -15,6 +14,7 @@ from cdwork.methods.detection import each_assigned
 from cdwork.methods.registry import method_used
 from cdwork.model import Corpus, Partition, entry_rows
 from cdwork.options import Count, checked
+from cdwork.tables.documents import assignment
 
 COHERENCE_WORDS = 10
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from cdwork.analysis.scores import Labels, evaluate, nmi
+from cdwork.evidence.scores import Labels, evaluate, nmi
 from cdwork.graph.build import as_network
 from cdwork.messages import InputError, Text
 from cdwork.methods.detection import DOCUMENT_METHOD, default_method, detect, each_assigned

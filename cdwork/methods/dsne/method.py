@@ -7,10 +7,10 @@ import pandas as pd
 from scipy import sparse
 
 from cdwork.messages import InputError, Text
-from cdwork.methods import dsne_model as model
 from cdwork.methods.community_tables import community_table
-from cdwork.methods.dsne_inputs import given_features, own_features, prepare
-from cdwork.methods.dsne_training import steady_arithmetic, train
+from cdwork.methods.dsne import model
+from cdwork.methods.dsne.inputs import given_features, own_features, prepare
+from cdwork.methods.dsne.training import steady_arithmetic, train
 from cdwork.methods.igraph_methods import leiden
 from cdwork.methods.registry import Found, Graph, TooLarge, method
 from cdwork.options import Count, NonNegative, Positive, Whole

@@ -8,8 +8,8 @@ from scipy import sparse
 
 from cdwork.jit import one_thread
 from cdwork.messages import InputError, progress
-from cdwork.methods import dsne_model as model
-from cdwork.methods.dsne_kmeans import kmeans
+from cdwork.methods.dsne import model
+from cdwork.methods.dsne.kmeans import kmeans
 
 EDGES_AN_EPOCH, STRANGERS_AN_EPOCH = 20_000, 32
 NOISE = 1.0  # its typical length, where a row of features has length 1

@@ -7,7 +7,7 @@ import numpy as np
 
 from cdwork.messages import InputError, Text, listing
 from cdwork.model import Corpus
-from cdwork.text.spellings import merge, respelt
+from cdwork.text.spellings import respelt, with_merges
 
 UPPER_BOUND = Text(
     "With no documents, synonyms were merged by adding their counts, so a document that holds two of them "
@@ -52,4 +52,4 @@ def drop_and_merge(corpus: Corpus, dropped: Sequence[str], synonyms: Mapping[str
         notes.append(UPPER_BOUND)
     if unwanted:
         corpus = corpus.select(np.flatnonzero([word not in unwanted for word in corpus.words]))
-    return (merge(corpus, merges) if merges else corpus).noting(*notes)
+    return (with_merges(corpus, merges) if merges else corpus).noting(*notes)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cdwork.analysis.scores import nmi
+from cdwork.evidence.scores import nmi
 from cdwork.graph.build import as_network, measure_used, network
 from cdwork.graph.measures import MEASURES
 from cdwork.messages import InputError, progress

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from cdwork.jit import kernel
-from cdwork.methods.tscda_merging import one_hot
+from cdwork.methods.tscda.merging import one_hot
 
 MOST_SWEEPS = 50
 

@@ -36,14 +36,16 @@ def frequencies(data: Any) -> pd.DataFrame:
             f"{corpus.source.name} has no word frequencies. Add GooSeeker's word list (词频) or selection "
             "matrix (选词矩阵)."
         )
-    table = pd.DataFrame({"frequency": whole(corpus.frequency)}, pd.Index(corpus.words, dtype=object, name="word"))
+    table = pd.DataFrame(
+        {"frequency": as_integers(corpus.frequency)}, pd.Index(corpus.words, dtype=object, name="word")
+    )
     if corpus.documents is not None:
         table["documents"] = corpus.frequency / corpus.documents.shape[0]
-        table["occurrences"] = whole(corpus.documents.astype(float).sum(axis=0))
+        table["occurrences"] = as_integers(corpus.documents.astype(float).sum(axis=0))
     return table
 
 
-def whole(counts: np.ndarray) -> np.ndarray:
+def as_integers(counts: np.ndarray) -> np.ndarray:
     """Counts as integers, unless some are fractions."""
     return counts.astype(np.int64) if (counts == counts.round()).all() else counts
 
@@ -61,7 +63,7 @@ def matrix(
     measure = "count" if kind == "count" else "ochiai"
     values = network(corpus, measure=measure, prune=None).weights.toarray()
     np.fill_diagonal(values, 1 if kind != "count" else 0 if corpus.frequency is None else corpus.frequency)
-    values = whole(values) if kind == "count" else values
+    values = as_integers(values) if kind == "count" else values
     words = pd.Index(corpus.words, dtype=object)
     return pd.DataFrame(1 - values if kind == "dissimilarity" else values, words.rename("word"), words)
 

@@ -1,1 +1,0 @@
-"""Partition -> tables: scores, comparison, evidence and themes."""

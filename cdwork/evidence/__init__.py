@@ -1,0 +1,1 @@
+"""How far a partition can be trusted: resampling, significance, other settings and other methods."""

@@ -1,0 +1,1 @@
+"""DSNE. Start with method.py, which calls the other files in the article's order."""

@@ -1,0 +1,1 @@
+"""TSCDA. Start with method.py, which calls the other files in the article's order."""

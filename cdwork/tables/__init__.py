@@ -1,0 +1,1 @@
+"""Partition -> tables: themes, documents, matrices, structure and the methods paragraph."""
