@@ -36,7 +36,8 @@ _HOMES = {
     "describe": "tables.methods_paragraph",
     "view": "plot.explorer",
     "Report": "report.document",
-    "check_parameters": "report.parameters",
+    "check_parameters": "parameters",
+    "Settings": "settings",
     "sample": "workspace",
     "save": "export",
 }

@@ -1,107 +1,127 @@
 """The `cdwork` command. Heavy libraries load only inside the commands, so that help is quick."""
 
+import json
 import os
-import signal
+import re
 import sys
+from collections.abc import Callable
+from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from cdwork import __version__, workspace
-from cdwork.messages import InputError
+from cdwork.console import Commands, Option, tell, write_list
+from cdwork.messages import InputError, Text, said
+from cdwork.settings import OPTIONS, Settings
 
-PATH = click.Path(path_type=Path)
-
-
-class Commands(click.Group):
-    def invoke(self, context: click.Context) -> Any:
-        for stream in (sys.stdout, sys.stderr):  # a GBK console cannot show every word
-            stream.reconfigure(errors="replace")  # type: ignore[union-attr]
-        try:
-            return super().invoke(context)
-        except InputError as error:
-            raise click.ClickException(str(error)) from None
-
-
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(__version__)
-def main() -> None:
-    """Find the themes in a co-word matrix. Start with: cdwork report FILE"""
+PATH = click.Path(path_type=Path, readable=False)
+KINDS = {each.name: get_args(each.type) or (each.type,) for each in fields(Settings)}
+# The flags that are not simply their option's name and one value.
+FLAGS: dict[str, tuple[list[str], dict[str, Any]]] = {
+    "output_dir": (["-o", "--output"], {"metavar": "FOLDER"}),
+    "where": (["--where"], {"nargs": 2, "multiple": True, "metavar": "COLUMN VALUE"}),
+    "directed": (["--directed/--undirected"], {}),
+    "compare": (["--compare/--no-compare"], {}),
+}
 
 
-@main.command()
-@click.argument("inputs", nargs=-1, type=PATH, metavar="[INPUT]...")
-@click.option("-o", "--output", "output_dir", type=PATH, help="The report's folder.  [default: report]")
-@click.option("--lang", type=click.Choice(["zh", "en"]), help="By default, the language of the words.")
-@click.option("--method", help="How to find themes; `cdwork methods` lists the choices.")
-@click.option("--measure", help="How to weigh pairs; `cdwork methods` lists the choices.")
-@click.option("--prune", help="How to prune; `cdwork methods` lists the choices.")
-@click.option("--level", type=float, help="The pruning rule's setting.")
-@click.option("--top", type=int, help="Analyse only this many of the commonest words.")
-@click.option("--min-frequency", type=int, help="Analyse only the words in this many documents or more.")
-@click.option("--resolution", type=float, help="Above 1 gives more themes, below 1 fewer.")
-@click.option("--k", type=int, help="The number of themes.")
-@click.option("--vectors", help="A sentence-transformers model, by name or folder, to use beside the words.")
-@click.option("--drop", help="Words to leave out: a file, or a list with commas.")
-@click.option("--synonyms", help="A two-column file of words to merge.")
-@click.option(
-    "--where",
-    "conditions",
-    nargs=2,
-    multiple=True,
-    metavar="COLUMN VALUE",
-    help='Keep only some documents: --where year 2010-2018, or --where text "{lacks: advert}".',
+def option(*names: str, help: Text, **settings: Any) -> Any:
+    return click.option(*names, cls=Option, help=help, **settings)
+
+
+with_lang = option(
+    "--lang", metavar="zh|en", expose_value=False, help=Text("The language to speak.", "提示信息的语言。")
 )
-@click.option("--duplicates", type=click.Choice(["drop", "keep"]), help="Repeated records.  [default: drop]")
-@click.option("--kind", help="What the file is, if the guess was wrong.")
-@click.option("--sheet", help="The worksheet to read.")
-@click.option("--column", help="The column that holds the keywords or text.")
-@click.option("--encoding", help="The text encoding, such as gbk.")
-@click.option("--directed/--undirected", default=None, help="How to read an edge list or a matrix.")
-@click.option("--seed", type=int, help="The random seed.  [default: 0]")
-@click.option("-p", "pairs", nargs=2, multiple=True, metavar="NAME VALUE", help="Any notebook parameter.")
-@click.option("-f", "--parameters", "file", type=click.File("rb"), help="Parameters from a papermill YAML file.")
-@click.option("--batch", is_flag=True, help="A report for each export among the inputs, and an index page.")
-def report(inputs: tuple[Path, ...], conditions: Any, pairs: Any, file: Any, batch: bool, **flags: Any) -> None:
-    """Make a report from a file, or from a folder, zip or list of one export, search or set of documents.
 
-    With no INPUT it reads data/raw in the current folder, or else the sample.
-    """
-    from cdwork.report.running import RunFailed, run
 
-    parameters = _yaml(file.read(), file.name) or {} if file else {}
-    if not isinstance(parameters, dict):
-        raise InputError(f"{file.name} must hold lines of the form 'name: value'.")
-    parameters |= {name: _yaml(value, f"-p {name}") if value[:1] in "[{" else _plain(value) for name, value in pairs}
-    parameters |= {name: value for name, value in flags.items() if value is not None}
-    if conditions:
-        parameters["where"] = {
-            name: _yaml(value, f"--where {name}") if value[:1] in ("[", "{") else value for name, value in conditions
-        }
-    named = parameters.pop("input", None) or []
-    paths = list(inputs) or [Path(str(path)) for path in (named if isinstance(named, list) else [named])]
-    if not (paths := paths or workspace.own_files()):
-        click.echo("No input was given, so this report is on the sample.", err=True)
-    folder = Path(str(parameters.pop("output_dir", None) or workspace.default_output())).expanduser()
-    # jsonschema, under papermill, would spend over a second on this optional grammar that notebooks never use.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too cleans up
+def with_settings(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command a flag for each option of `Settings`."""
+    for name, about in reversed(OPTIONS.items()):
+        if name != "input":
+            flags, more = FLAGS.get(name, ([f"--{name.replace('_', '-')}"], {"metavar": "VALUE"}))
+            command = option(*flags, name, help=about.help, default=None, **more)(command)
+    return command
+
+
+@click.group(
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    usage=Text("COMMAND ...", "命令 ..."),
+    help=Text(
+        "Find the themes in a matrix, a database's export or raw text. Start with: cdwork report FILE",
+        "从矩阵、题录或原始文本中发现主题。可以从这条命令开始：cdwork report 文件",
+    ),
+)
+@click.version_option(__version__, cls=Option, help=Text("Show the version.", "显示版本。"))
+@with_lang
+def main() -> None:
+    pass
+
+
+@main.command(
+    usage=Text("[INPUT]... [OPTIONS]", "[输入]... [选项]"),
+    help=Text(
+        "Make a report from a file, a folder or a zip.\n"
+        "In a workspace it runs notebooks/report.ipynb with its parameters, and the options below win over those.\n"
+        "With no input it reads data/raw, or else the sample. `cdwork methods` lists the methods.",
+        "根据文件、文件夹或 zip 生成报告。\n"
+        "在工作区中会运行 notebooks/report.ipynb 并使用其中的参数，下列选项优先于这些参数。\n"
+        "不指定输入时读取 data/raw，其中没有文件时使用示例。cdwork methods 列出可用的方法。",
+    ),
+)
+@click.argument("inputs", nargs=-1)
+@with_settings
+@option(
+    "-p", "pairs", nargs=2, multiple=True, metavar="NAME VALUE", help=Text("Any notebook parameter.", "设置任一参数。")
+)
+@option("-f", "--parameters", "file", type=PATH, help=Text("Options from a YAML file.", "从 YAML 文件读取选项。"))
+@option(
+    "--batch",
+    is_flag=True,
+    help=Text("A report for each export, and an index.", "每份数据各生成一份报告，并生成目录。"),
+)
+def report(inputs: tuple[str, ...], pairs: Any, file: Path | None, batch: bool, where: Any, **flags: Any) -> None:
+    from cdwork.report import command
+
+    options = _options_in(file) if file else {}
+    options |= {name: _value(text, f"-p {name}") for name, text in pairs}
+    options |= {name: _flag(name, value) for name, value in flags.items() if value is not None}
+    if where:
+        options["where"] = {name: _value(text, f"--where {name}") if text[:1] in "[{" else text for name, text in where}
+    if inputs:
+        options["input"] = list(inputs)
+    if flags["output_dir"]:  # a shell's paths start from here
+        options["output_dir"] = os.path.join(os.curdir, workspace.typed(flags["output_dir"]))  # noqa: PTH118
+    command.report(options, file.parent if file and not inputs else None, batch, tell)
+
+
+def _options_in(file: Path) -> dict[str, Any]:
     try:
-        if batch:
-            from cdwork.report.batch import run_all
+        options = _yaml(sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes(), str(file)) or {}
+    except OSError as error:
+        raise InputError(f"Cannot open {file}: {error.strerror}.", f"无法打开 {file}（{error.strerror}）。") from None
+    if not isinstance(options, dict):
+        raise InputError(f"{file} must hold lines of the form 'name: value'.", f"{file} 的每一行应写成“名称: 值”。")
+    return options
 
-            failed = run_all(paths or workspace.sample(), folder, parameters, click.echo)
-            click.echo(f"Index: {(folder / 'index.html').resolve()}")
-            if failed:
-                raise click.ClickException(f"{failed} of the exports failed. The index says why.")
-        else:
-            click.echo(f"Report: {run(paths or workspace.sample(), folder, parameters, click.echo).resolve()}")
-    except RunFailed as error:
-        raise click.ClickException(str(error)) from None
-    except KeyboardInterrupt:
-        click.echo("\nInterrupted. Earlier output is unchanged.", err=True)
-        sys.exit(130)
+
+def _flag(name: str, value: str | bool) -> Any:
+    """Where an option can be text it stays text, so that a word such as 007 or [图片] is not parsed."""
+    may_be_text = str in KINDS[name] or Any in KINDS[name]
+    mapping = name == "synonyms" and str(value).startswith("{")
+    return value if isinstance(value, bool) or (may_be_text and not mapping) else _value(value, f"--{name}")
+
+
+def _value(text: str, name: str) -> Any:
+    """A list or mapping; a number, switch or null where the text is exactly one; or else the text."""
+    if text[:1] in "[{":
+        return _yaml(text, name)
+    try:
+        return json.loads(text.lower() if text.isalpha() else text) if text != "None" else None
+    except ValueError:
+        return float(text) if re.fullmatch(r"\.\d+", text) else text
 
 
 def _yaml(text: str | bytes, name: str) -> Any:
@@ -110,57 +130,80 @@ def _yaml(text: str | bytes, name: str) -> Any:
     try:
         return yaml.safe_load(text)
     except yaml.YAMLError as error:
-        raise InputError(f"{name} is not valid YAML in UTF-8: {' '.join(str(error).split())}") from None
+        cause = " ".join(str(error).split())
+        raise InputError(
+            f"{name} is not valid YAML in UTF-8: {cause}", f"{name} 不是有效的 UTF-8 编码的 YAML（{cause}）。"
+        ) from None
 
 
-def _plain(value: str) -> Any:
-    """A number, switch or null where the text is exactly one, so that a word such as 007 stays text."""
-    import json
-
-    try:
-        return json.loads(value.lower() if value.isalpha() else value) if value != "None" else None
-    except ValueError:
-        return value
-
-
-@main.command()
+@main.command(help=Text("List the methods, measures and pruning rules.", "列出可用的方法、关联度量和剪枝规则。"))
+@with_lang
 def methods() -> None:
-    """List the methods, measures and pruning rules."""
     from cdwork.graph.measures import MEASURES
     from cdwork.graph.pruning import RULES
     from cdwork.methods.detection import available
+    from cdwork.methods.registry import METHODS
 
-    page = click.HelpFormatter(max_width=100)
-    for title, rows in {
-        "Methods (--method)": {name: f"{row.idea} Options: {row.options}" for name, row in available().iterrows()},
-        "Measures (--measure)": {name: f"{each.title}: {each.formula}" for name, each in MEASURES.items()},
-        "Pruning (--prune)": {name: f"keep {rule.title.format('LEVEL')}" for name, rule in RULES.items()}
-        | {"none": "keep every edge"},
-    }.items():
-        with page.section(title):
-            page.write_dl(list(rows.items()))
+    page, options = click.HelpFormatter(max_width=100), available()["options"]
+    ideas: dict[str, str] = {
+        name: Text(
+            f"{each.title}. {each.idea} Options: {options[name]}",
+            f"{each.title.zh}：{each.idea.zh} 选项：{options[name]}",
+        )
+        for name, each in METHODS.items()
+    }
+    measures = {name: f"{said(each.title)}: {each.formula}" for name, each in MEASURES.items()}
+    kept = {name: said(rule.title).format("LEVEL") for name, rule in RULES.items()}
+    write_list(page, Text("Methods (--method)", "方法（--method）"), ideas)
+    write_list(page, Text("Measures (--measure)", "关联度量（--measure）"), measures)
+    write_list(
+        page,
+        Text("What pruning keeps (--prune)", "剪枝时保留（--prune）"),
+        kept | {"none": Text("every edge", "全部的边")},
+    )
     click.echo(page.getvalue(), nl=False)
 
 
-@main.command()
+@main.command(
+    usage=Text("FOLDER", "文件夹"),
+    help=Text(
+        "Make a workspace with the notebooks, data/raw and data/processed.\nNothing is overwritten.",
+        "新建工作区，内含 notebook、data/raw 和 data/processed。\n不会覆盖任何已有的文件。",
+    ),
+)
 @click.argument("folder", type=PATH)
+@with_lang
 def new(folder: Path) -> None:
-    """Make a workspace with the notebooks, data/raw and data/processed. Nothing is overwritten."""
-    added = workspace.create(folder)
-    click.echo(f"Added {len(added)} notebooks to {folder}; any that were there are unchanged.")
-    click.echo(f"Put an export in {folder / 'data' / 'raw'}. Then, in {folder}, run `cdwork report` or `cdwork lab`.")
+    added, raw = len(workspace.create(folder)), folder / "data" / "raw"
+    tell(
+        Text(
+            f"Added {added} notebooks to {folder}; any that were there are unchanged.\n"
+            f"Put an export in {raw}. Then, in {folder}, run `cdwork report` or `cdwork lab`.",
+            f"已在 {folder} 中添加 {added} 个 notebook，原有的没有改动。\n"
+            f"请把数据文件放入 {raw}，再在 {folder} 中运行 cdwork report 或 cdwork lab。",
+        )
+    )
 
 
-@main.command(context_settings={"ignore_unknown_options": True})
-@click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[FOLDER] [JUPYTER OPTIONS]...")
+@main.command(
+    context_settings={"ignore_unknown_options": True},
+    usage=Text("[FOLDER] [JUPYTER OPTIONS]...", "[文件夹] [JupyterLab 的选项]..."),
+    help=Text(
+        "Open JupyterLab in a workspace, by default the current folder.\nOnly this computer can reach it.",
+        "在 JupyterLab 中打开工作区，默认为当前文件夹。\n只有这台电脑能够访问。",
+    ),
+)
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 def lab(arguments: tuple[str, ...]) -> None:
-    """Open JupyterLab in a workspace, by default the current folder. Only this computer can reach it."""
     from jupyterlab.labapp import LabApp
 
     named = bool(arguments) and not arguments[0].startswith("-")
     folder = Path(arguments[0]) if named else workspace.root()
     if not folder.is_dir():
-        raise InputError(f"{folder} is not a folder. Make a workspace with: cdwork new {folder}")
+        raise InputError(
+            f"{folder} is not a folder. Make a workspace with: cdwork new {folder}",
+            f"没有 {folder} 这个文件夹。可以运行 cdwork new {folder} 新建工作区。",
+        )
     os.chdir(folder)
     # Its kernels then run this interpreter, even if the environment was never activated.
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])

@@ -8,16 +8,28 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from cdwork.manifest import checksum
-from cdwork.messages import InputError
+from cdwork.messages import NOTHING, InputError, Text
 
 STAGE = ".cdwork-"
 ABANDONED = 24 * 3600  # seconds, after which a stage must be from a run that was killed
 
 
 def unwritable(folder: Path, error: OSError) -> InputError:
-    hint = " Is it read-only, or is one of its files open in another program?"
-    reason = f"{error.strerror or error}.{hint if isinstance(error, PermissionError) else ''}"
-    return InputError(f"Cannot write to the folder {folder}: {reason} Its earlier files are unchanged.")
+    hint = Text(
+        " Is it read-only, or is one of its files open in another program?",
+        "它是否为只读，或其中的文件正在被 Excel 等程序打开？",
+    )
+    hint = hint if isinstance(error, PermissionError) else NOTHING
+    folder, reason = destination(folder), error.strerror or error
+    return InputError(
+        f"Cannot write to the folder {folder}: {reason}.{hint} Its earlier files are unchanged.",
+        f"无法写入文件夹 {folder}（{reason}）。{hint.zh}原有的文件没有改动。",
+    )
+
+
+def destination(folder: Path) -> Path:
+    """Where what is written in this folder ends up: the folder itself, unless it is a stage."""
+    return folder.parent if folder.name.startswith(STAGE) else folder
 
 
 @contextmanager
@@ -55,9 +67,15 @@ def publish(stage: Path, folder: Path, *, stale: Iterable[str] = (), inputs: Col
     digests = {digest for _, digest in inputs}
     for name in names:
         if (folder / name).is_dir():
-            raise InputError(f"Cannot write {folder / name}: a folder has that name.")
+            raise InputError(
+                f"Cannot write {folder / name}: a folder has that name.",
+                f"无法写入 {folder / name}：已有同名的文件夹。",
+            )
         if digests and (folder / name).exists() and checksum(folder / name) in digests:
-            raise InputError(f"Writing {folder / name} would replace the input. Choose another name or folder.")
+            raise InputError(
+                f"Writing {folder / name} would replace the input. Choose another name or folder.",
+                f"写入 {folder / name} 会覆盖输入文件。请换一个文件名或文件夹。",
+            )
     if len(names) == 1 and fresh:
         (stage / names[0]).replace(folder / names[0])
         return

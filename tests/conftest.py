@@ -1,9 +1,32 @@
+import os
+import shutil
 from pathlib import Path
 
 import pytest
 from made import AWKWARD, command, selection_file
+from playwright.sync_api import sync_playwright
+
+from cdwork import workspace
 
 ROOT = Path(__file__).parent.parent
+CHROMIUM = os.environ.get("CDWORK_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+
+os.environ["LANGUAGE"] = "en"  # the tests read English messages, whatever the system's language
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("needs chromium on PATH, or its path in CDWORK_CHROMIUM")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def home(tmp_path):
+    """A new workspace."""
+    workspace.create(tmp_path / "课题")
+    return tmp_path / "课题"
 
 
 @pytest.fixture(scope="session")

@@ -1,9 +1,12 @@
 """Small, seeded inputs that several test files share."""
 
+import html
 import os
+import re
 import subprocess
 import sys
 
+import nbformat
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -73,3 +76,23 @@ def command(*arguments, cwd=None, module="cdwork", **environment):
 
 def snapshot(folder):
     return {path.relative_to(folder): path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+QUICK = {"runs": 5, "shuffles": 19, "compare": False}
+
+
+def text_of(markup):
+    """What a reader sees of some HTML."""
+    return html.unescape(re.sub("<[^>]*>", " ", re.sub("<style>.*?</style>", "", markup, flags=re.DOTALL)))
+
+
+def page_text(folder):
+    return " ".join(text_of((folder / "report.html").read_text("utf-8")).split())
+
+
+def set_parameters(path, *lines, **values):
+    """Type at the end of a notebook's parameters cell."""
+    notebook = nbformat.read(path, 4)
+    cell = next(cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", ()))
+    cell.source += "".join(f"\n{line}" for line in (*(f"{name} = {value!r}" for name, value in values.items()), *lines))
+    nbformat.write(notebook, path)

@@ -1,23 +1,10 @@
 """The report and its view in real Chromium."""
 
-import os
-import shutil
-
 import pytest
 from made import AWKWARD
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-CHROMIUM = os.environ.get("CDWORK_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = [
-    pytest.mark.xdist_group("report"),
-    pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH, or its path in CDWORK_CHROMIUM"),
-]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+pytestmark = pytest.mark.xdist_group("report")
 
 
 @pytest.fixture
@@ -93,3 +80,11 @@ def test_zoom_pan_hide_and_switch(page, view):
     view.select_option("#method", label="Girvan-Newman 算法")
     assert view.evaluate("method.name") == "Girvan-Newman 算法"
     expect(view.locator("#theme1")).to_be_checked()
+
+
+@pytest.mark.parametrize("width", [320, 390])
+def test_the_page_fits_a_phone(page, view, width):
+    page.set_viewport_size({"width": width, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.locator("table").first.locator("td").nth(1).bounding_box()["width"] > 100
+    assert view.locator("canvas").bounding_box()["width"] > 0.85 * width

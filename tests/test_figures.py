@@ -8,11 +8,13 @@ import numpy as np
 import pytest
 from made import AWKWARD, corpus
 from matplotlib.text import Text
+from scipy import ndimage
 from scipy.spatial.distance import cdist
 
 import cdwork as cd
 from cdwork.plot.canvas import GREY, colours
 from cdwork.plot.layout import layout
+from cdwork.plot.outlines import outline_labels
 
 
 def drawn_texts(figure):
@@ -126,3 +128,18 @@ def test_a_network_is_not_taken_for_a_partition(net):
 def test_a_figure_says_what_its_result_lacks(net):
     with pytest.raises(cd.InputError, match="trace=True"):
         cd.plot.trace(cd.detect(net, "lpa"))
+
+
+def test_outlined_labels_lie_where_the_texts_did(net):
+    def ink(outlined):
+        figure = cd.plot.dendrogram(cd.detect(net))
+        for artist in figure.axes[0].collections:
+            artist.set_visible(False)
+        if outlined:
+            outline_labels(figure)
+            assert not figure.axes[0].texts
+        return figure.pixels()[..., 0] < 128
+
+    texts, outlines = ink(False), ink(True)
+    assert outlines.sum() == pytest.approx(texts.sum(), rel=0.1)
+    assert (outlines & ndimage.binary_dilation(texts, iterations=3)).sum() > 0.99 * outlines.sum()

@@ -1,5 +1,4 @@
 import hashlib
-import html
 import json
 import re
 import shutil
@@ -9,25 +8,21 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from made import AWKWARD, command, corpus, keyword_table, selection_file, snapshot
+from conftest import ROOT
+from made import AWKWARD, QUICK, command, corpus, keyword_table, page_text, selection_file, snapshot, text_of
 
 import cdwork as cd
-from cdwork.options import declared
-from cdwork.report.running import NOTEBOOK, declared_parameters
+from cdwork.messages import Text
+from cdwork.methods.registry import METHODS, Found, method
 
 pytestmark = pytest.mark.xdist_group("report")
-QUICK = {"runs": 5, "shuffles": 19, "compare": False}
-
-
-def text_of(markup):
-    return html.unescape(re.sub("<[^>]*>", " ", re.sub("<style>.*?</style>", "", markup, flags=re.DOTALL)))
 
 
 @pytest.fixture
 def shown(monkeypatch):
     """Runs a report's sections in this process, and gives their text."""
     blocks = []
-    monkeypatch.setattr("cdwork.report.writer.publish_display_data", lambda data, _: blocks.append(data))
+    monkeypatch.setattr("cdwork.report.notebook.publish_display_data", lambda data, *_: blocks.append(data))
 
     def run(source, *sections, **options):
         report = cd.Report(source, **QUICK | options)
@@ -40,7 +35,7 @@ def shown(monkeypatch):
 
 def test_the_folder(report):
     assert {path.name for path in report.glob("[!.]*")} == {
-        *("report.html", "report.ipynb", "results.xlsx", "communities.csv", "edges.csv", "figures"),
+        *("report.html", "report.ipynb", "results.xlsx", "communities.csv", "edges.csv", "figures", "options.yaml"),
         *(
             "network.gexf",
             "network.graphml",
@@ -62,6 +57,7 @@ def test_the_folder(report):
     nbformat.validate(notebook)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     assert sum(kind.startswith("image/") for output in outputs for kind in output.get("data", {})) == len(figures)
+    assert max(len(cell.get("outputs", ())) for cell in notebook.cells) < 50  # JupyterLab hides any more
 
 
 def test_the_page(report):
@@ -77,6 +73,20 @@ def test_the_page(report):
         numbers = [int(number) for number in re.findall(rf"<b>{kind} (\d+)</b>", page)]
         assert numbers == list(range(1, len(numbers) + 1))
     assert all(f'id="{anchor}"' in page for anchor in re.findall('href="#([^"]+)"', page))
+    linked = re.findall('href="(figures/[^"]+)"', page)
+    assert sorted(linked) == sorted(path.relative_to(report).as_posix() for path in report.glob("figures/*"))
+    assert not re.search("|".join(METHODS), text)
+
+
+def test_the_notebook_and_the_page_say_the_same(report):
+    cells = nbformat.read(report / "report.ipynb", 4).cells
+    outputs = [
+        output.data.get("text/html", "") for cell in cells for output in cell.get("outputs", ()) if "data" in output
+    ]
+    shown = re.sub('<div class="cdwork-otherwise">.*?</div>', "", "".join(outputs))
+    page = (report / "report.html").read_text("utf-8")
+    page = re.sub('<title>.*?</title>|<nav.*?</nav>|<span class="files">.*?</span>', "", page, flags=re.DOTALL)
+    assert text_of(shown).split() == text_of(page).split()
 
 
 @pytest.mark.parametrize(
@@ -102,18 +112,22 @@ def test_a_fault_is_named_and_leaves_the_earlier_report(report, tmp_path, argume
 
 def test_plain_papermill(tmp_path):
     def papermill(*parameters):
-        return command(NOTEBOOK, "out.ipynb", "-p", "output_dir", "out", *parameters, cwd=tmp_path, module="papermill")
+        return command(
+            ROOT / "notebooks/report.ipynb",
+            "out.ipynb",
+            "-p",
+            "output_dir",
+            "out",
+            *parameters,
+            cwd=tmp_path,
+            module="papermill",
+        )
 
     assert "Did you mean 'method'" in papermill("-p", "methd", "lpa").stderr
     assert not (tmp_path / "out").exists()
     assert papermill("-p", "compare", "false", "-y", "{runs: 3, shuffles: 0, top: 20}").returncode == 0
     assert len(pd.read_csv(tmp_path / "out/communities.csv")) == 20
     assert not list(tmp_path.glob("out/figures/network-*"))
-
-
-def test_the_notebook_offers_every_option():
-    offered = {*declared(cd.read), *declared(cd.network), *declared(cd.Report.__init__)}
-    assert offered <= set(declared_parameters())
 
 
 def test_noise_is_called_noise_in_the_first_lines(shown):
@@ -145,7 +159,6 @@ def test_tiny_inputs(shown, tmp_path, content):
 
 def test_a_graph_file_and_a_skipped_method(shown, tmp_path, monkeypatch):
     monkeypatch.setattr("cdwork.methods.girvan_newman.MOST_WORDS", 10)
-    monkeypatch.setattr("cdwork.report.study.threads", lambda: 1)  # a second process would not see the patch
     nx.write_gml(nx.karate_club_graph(), tmp_path / "club.gml")
     text = shown(tmp_path / "club.gml", "findings", "data", "evidence", "comparison", compare=True)
     assert "Girvan-Newman was skipped" in text
@@ -154,10 +167,12 @@ def test_a_graph_file_and_a_skipped_method(shown, tmp_path, monkeypatch):
 
 def test_saving_again_removes_only_its_own_stale_files(shown, tmp_path):
     path = selection_file(tmp_path / "in.csv", 9)
-    shown(path, "findings", "data", "save", output_dir=tmp_path)
+    shown(path, "save", output_dir=tmp_path, method="walktrap")
+    before = {path.name for path in tmp_path.glob("figures/*")}
     (tmp_path / "figures/mine.png").write_text("mine")
-    shown(path, "findings", "save", output_dir=tmp_path)
-    assert sorted(path.name for path in tmp_path.glob("figures/*")) == ["mine.png", "themes.png", "themes.svg"]
+    shown(path, "save", output_dir=tmp_path)
+    after = {path.name for path in tmp_path.glob("figures/*")}
+    assert after == {"mine.png", *(name for name in before if "walktrap" not in name)} != before | {"mine.png"}
     with pytest.raises(cd.InputError, match="replace the input"):
         shown(tmp_path / "edges.csv", "save", output_dir=tmp_path)
 
@@ -224,3 +239,71 @@ def test_a_report_on_keywords_speaks_of_documents(shown, tmp_path):
         cd.read(frame, synonyms=pd.read_excel(tmp_path / "results.xlsx", "synonyms", engine="openpyxl")).frequency.max()
         == 640
     )
+
+
+def test_a_save_replaces_the_commands_page_and_notebook(report, tmp_path):
+    folder = shutil.copytree(report, tmp_path / "out")
+    cd.Report(selection_file(tmp_path / "in.csv", 9), output_dir=folder, **QUICK).save()
+    assert "9 个词形成" in page_text(folder)
+    assert not [*folder.glob("report.ipynb"), *folder.glob("figures/network-*"), *folder.glob("kept-*")]
+
+
+def test_a_method_of_the_users_is_reported_and_compared(shown, tmp_path, monkeypatch):
+    monkeypatch.setitem(METHODS, "halves", None)  # so that it is gone afterwards
+
+    @method(Text("Two halves", "对半法"), Text("Cuts the words in two.", "把词分成两半。"), "Nobody (2000).")
+    def halves(graph, seed):
+        return Found(np.arange(graph.n) % 2)
+
+    path = selection_file(tmp_path / "in.csv", 9)
+    assert "对半法" in shown(path, "comparison", compare=True)
+    assert "“Two halves” [2]" in shown(path, "appendices", method="halves", lang="en")
+
+
+def with_lone_words():
+    """Three themes, and six words that are each alone in their documents."""
+    found = corpus(30)
+    table = pd.DataFrame(found.documents.toarray(), columns=found.words)
+    lone = pd.DataFrame(np.eye(6, dtype=int).repeat(5, axis=0)).add_prefix("孤")
+    return pd.concat([table, lone], ignore_index=True).fillna(0)
+
+
+def test_lone_words_are_not_counted_or_cited_as_themes(tmp_path):
+    report = cd.Report(with_lone_words(), output_dir=tmp_path, lang="en", **QUICK)
+    report.save()
+    text, sheets = page_text(tmp_path), pd.read_excel(tmp_path / "results.xlsx", None, engine="calamine")
+    assert len(report.partition.sizes) == 9
+    assert set(re.findall(r"(\d+) (?:themes|communities)", text)) == {"3"}
+    empty = int((with_lone_words().filter(regex="^[^孤]").sum(axis=1) == 0).sum())
+    assert empty >= 30 and f"Of the 430 documents, {empty} (" in text[:500]
+    assert sheets["comparison"]["themes"].tolist() == [3]
+    for name in ("themes", "strategic", "typical", "documents", "bridges"):
+        assert set(sheets[name]["community"].dropna()) <= {1, 2, 3}
+
+
+def test_weak_themes_are_counted_and_marked(tmp_path):
+    cd.Report(cd.detect(corpus(30), "greedy", k=9), output_dir=tmp_path, lang="en", **QUICK | {"runs": 20}).save()
+    themes = pd.read_excel(tmp_path / "results.xlsx", "themes", engine="calamine")
+    weak, text = themes.loc[themes["confidence"].round(2) < 0.6, "community"].tolist(), page_text(tmp_path)
+    assert 0 < len(weak) < len(themes)
+    assert f"{len(themes) - len(weak)} are stable" in text[:400] and f"the other {len(weak)} " in text[:400]
+    assert sorted(set(map(int, re.findall(r"(\d+) \(tentative\)", text)))) == weak
+
+
+def test_the_sample_is_named_in_every_output(tmp_path):
+    done = command("report", "--lang", "en", "--no-compare", "--runs", "0", "--shuffles", "0", cwd=tmp_path)
+    folder, remark = tmp_path / "report", "not on your own data"
+    assert remark in done.stdout and remark in page_text(folder)[:200]
+    assert all(remark in (folder / name).read_text("utf-8") for name in ("report.ipynb", "options.yaml", "SAMPLE.txt"))
+    assert remark in pd.read_excel(folder / "results.xlsx", engine="calamine").iloc[0, 0]
+    assert "The data were the sample" in page_text(folder)
+    assert all("sample data" in path.read_text("utf-8") for path in folder.glob("figures/*.svg"))
+    cd.Report(selection_file(tmp_path / "in.csv", 9), output_dir=folder, lang="en", **QUICK).save()
+    assert "sample" not in page_text(folder).replace("resample", "").replace("another sample", "")
+    assert not (folder / "SAMPLE.txt").exists()
+
+
+def test_options_that_come_too_late_are_refused():
+    with pytest.raises(cd.InputError, match="too late for k"):
+        cd.Report(cd.detect(corpus(9)), k=2)
+    assert cd.Report(corpus(12), drop="词0", k=2).options == {"k": 2, "drop": ["词0"], "method": "smoothed_leiden"}

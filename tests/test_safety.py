@@ -57,13 +57,19 @@ def test_edited_files_are_kept_each_time(save, tmp_path):
 
 
 def test_an_edited_figure_outlives_its_report(save, tmp_path):
-    report = cd.Report(tmp_path / "in.csv", output_dir=tmp_path / "out", runs=0, shuffles=0, compare=False)
-    report.findings()
-    report.save()
-    (tmp_path / "out/figures/themes.svg").write_text("relabelled")
+    save(tmp_path / "out", method="walktrap")
+    (tmp_path / "out/figures/levels-walktrap.svg").write_text("relabelled")
     save(tmp_path / "out")
-    assert not list(tmp_path.glob("out/figures/*"))
+    assert not list(tmp_path.glob("out/figures/*walktrap*"))
     assert [path.read_text() for path in tmp_path.glob("out/kept-1/figures/*")] == ["relabelled"]
+
+
+def test_the_users_own_options_file_stays(save, tmp_path):
+    (tmp_path / "options.yaml").write_text("k: 2")
+    for _ in range(2):
+        assert "report-options.yaml" in save(tmp_path)
+        assert (tmp_path / "options.yaml").read_text() == "k: 2"
+    assert "input:" in (tmp_path / "report-options.yaml").read_text("utf-8")
 
 
 def test_a_version_1_folder_takes_a_new_report(tmp_path):

@@ -133,7 +133,7 @@ def test_what_needs_documents_says_which_export_has_them(part):
 def test_the_methods_paragraph_follows_the_options():
     found = cd.detect(cd.network(corpus(), measure="ochiai", level=4), "walktrap", steps=3)
     english, chinese = (cd.describe(found, lang=lang) for lang in ("en", "zh"))
-    for expected in ("Ochiai", "4 strongest", "steps = 3", "Pons, P.", "400 documents", f"{found.modularity:.3f}"):
+    for expected in ("Ochiai", "4 strongest", "walks set to 3", "Pons, P.", "400 documents", f"{found.modularity:.3f}"):
         assert expected in english
     assert "最强的 4 条边" in chinese
     assert "shuffles" not in english

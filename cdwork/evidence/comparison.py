@@ -26,8 +26,7 @@ def attempt(net: Network, method: str, seed: int) -> Partition | Text:
     try:
         return detect(net, method, seed=seed)
     except TooLarge as refusal:
-        reason = refusal.args[0]
-        return reason if isinstance(reason, Text) else Text(reason, reason)
+        return refusal.text
 
 
 @checked
@@ -42,7 +41,10 @@ def compare(data: Any, truth: Labels | None = None, *, seed: Whole = 0) -> pd.Da
         data = {method: attempt(net, method, seed) for method in applicable(net)}
     parts = {name: part for name, part in data.items() if isinstance(part, Partition)}
     if len({frozenset(part.network.words) for part in parts.values()}) != 1:
-        raise InputError("compare needs a network, or a dict of partitions of the same words.")
+        raise InputError(
+            "compare needs a network, or a dict of partitions of the same words.",
+            "compare 需要一个网络，或者由同一组词的多个划分结果组成的字典。",
+        )
     labels = {name: each_assigned(part.membership)[part.network.order] for name, part in parts.items()}
     pairs = {name: {other: nmi(labels[name], labels[other]) for other in parts} for name in parts}
     table = pd.DataFrame({name: evaluate(part, truth) for name, part in parts.items()}).T

@@ -5,7 +5,7 @@ from itertools import islice
 import numpy as np
 from scipy import sparse
 
-from cdwork.evidence.resampling import by_length, traded
+from cdwork.evidence.resampling import SIGNIFICANCE, by_length, traded
 from cdwork.graph.quality import modularity_of
 from cdwork.jit import one_thread
 from cdwork.learning import leading
@@ -30,7 +30,7 @@ def held_out_test(corpus: Corpus, k: int | None, shuffles: int, seed: int) -> tu
     tested = counts[unseen][:, np.flatnonzero(word_themes >= 0)]
     tested = by_length(tested[: max(50, int(np.searchsorted(tested.indptr, MOST_TESTED)))])
     themes = word_themes[word_themes >= 0]
-    with progress(islice(traded(tested, random), shuffles), label="Significance", total=shuffles) as steps:
+    with progress(islice(traded(tested, random), shuffles), label=SIGNIFICANCE, total=shuffles) as steps:
         return _modularity(tested, themes[tested.indices]), np.array(
             [_modularity(tested, themes[held]) for held in steps]
         )

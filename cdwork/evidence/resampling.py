@@ -14,17 +14,18 @@ from cdwork.graph.build import rebuild, unpruned
 from cdwork.jit import in_threads, kernel, one_thread
 from cdwork.learning.fitting import MOST_DOCUMENTS
 from cdwork.learning.themes import document_vectors, material
-from cdwork.messages import InputError, progress
+from cdwork.messages import InputError, Text, progress
 from cdwork.methods.detection import detect
 from cdwork.model import Corpus, Network, Partition, entry_rows, reordered, with_values
 
 Draws = Callable[[Network, np.random.Generator], Iterator[Corpus | Network]]
+STABILITY, SIGNIFICANCE = Text("Stability", "稳定性检验"), Text("Significance", "显著性检验")
 
 # A round of trades parts about half of the pairs of words. The first shuffle has the real data to forget.
 FIRST_ROUNDS, LATER_ROUNDS = 30, 5
 
 
-def replays(part: Partition, draws: Draws, count: int, seed: int, label: str) -> Iterator[Partition]:
+def replays(part: Partition, draws: Draws, count: int, seed: int, label: Text) -> Iterator[Partition]:
     """The partition that the same options give on each of `count` draws.
 
     A threshold or a k that suited the real data can be out of reach in a draw. That draw is left out.
@@ -36,9 +37,12 @@ def replays(part: Partition, draws: Draws, count: int, seed: int, label: str) ->
             try:
                 yield detect(rebuild(net, data), part.method, seed=part.seed, **options)
             except InputError as refusal:
-                refusals.append(str(refusal))
+                refusals.append(refusal.text)
     if len(refusals) == count:
-        raise InputError(f"{label}: these options cannot be repeated on redrawn data. {refusals[0]}")
+        raise InputError(
+            f"{label}: these options cannot be repeated on redrawn data. {refusals[0]}",
+            f"{label.zh}：当前的选项无法用于重抽样或置换后的数据。{refusals[0].zh}",
+        )
 
 
 def resampled_documents(net: Network, random: np.random.Generator) -> Iterator[Corpus]:
@@ -133,7 +137,7 @@ def resampled_word_themes(part: Partition, count: int, seed: int) -> list[np.nda
         bar.update()
         return themes + 1
 
-    with one_thread(), progress(label="Stability", total=count) as bar:
+    with one_thread(), progress(label=STABILITY, total=count) as bar:
         return in_threads(run, np.random.default_rng(seed).spawn(count))
 
 
@@ -165,7 +169,7 @@ def _words(net: Network) -> tuple[Any, ...]:
 
 
 def _documents(net: Network) -> sparse.csr_array:
-    return by_length((net.corpus or Corpus(())).need_documents("Resampling")[:, net.order])
+    return by_length((net.corpus or Corpus(())).need_documents()[:, net.order])
 
 
 def by_length(documents: sparse.csr_array) -> sparse.csr_array:

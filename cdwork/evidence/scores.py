@@ -77,8 +77,11 @@ def _codes(part: Partition, truth: Labels) -> np.ndarray:
         known = {str(word): label for word, label in truth.items()}
         truth = [known.get(str(word)) for word in words]
     elif len(truth) != len(words):
-        raise InputError(f"truth has {len(truth):,} labels for {len(words):,} words.")
+        raise InputError(
+            f"truth has {len(truth):,} labels for {len(words):,} words.",
+            f"truth 有 {len(truth):,} 个标签，而网络有 {len(words):,} 个词。",
+        )
     codes = pd.factorize(pd.Series(list(truth), dtype=object))[0]
     if codes.max() < 0:
-        raise InputError("truth names none of the network's words.")
+        raise InputError("truth names none of the network's words.", "truth 中没有网络里的任何一个词。")
     return codes

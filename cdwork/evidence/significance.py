@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cdwork.evidence.held_out import held_out_test
-from cdwork.evidence.resampling import replays, shuffled_documents
+from cdwork.evidence.resampling import SIGNIFICANCE, replays, shuffled_documents
 from cdwork.messages import InputError, Text
 from cdwork.model import Partition, Result
 from cdwork.options import Count, Whole, checked
@@ -44,10 +44,13 @@ class Significance(Result):
         return self.p_value <= ALPHA if len(self.null) >= FEWEST_SHUFFLES else None
 
     def _summary(self) -> list[str]:
+        null = f"{self.null.mean():.3f} ± {self.null.std():.3f}"
         return [
-            f"Significance: p = {self.p_value:.3g}",
-            f"Modularity {self.modularity:.3f}, against {self.null.mean():.3f} ± {self.null.std():.3f} "
-            f"in {len(self.null):,} shuffles",
+            Text(f"Significance: p = {self.p_value:.3g}", f"显著性检验：p = {self.p_value:.3g}"),
+            Text(
+                f"Modularity {self.modularity:.3f}, against {null} in {len(self.null):,} shuffles",
+                f"模块度为 {self.modularity:.3f}，而 {len(self.null):,} 次随机置换的结果为 {null}",
+            ),
             *self.notes,
         ]
 
@@ -64,14 +67,15 @@ def significance(part: Partition, *, shuffles: Count = 199, seed: Whole = 0) -> 
     if net.document_count is None:
         raise InputError(
             f"A p-value needs documents to shuffle, and {net.source.name} has none. "
-            "Add GooSeeker's selection matrix (选词矩阵)."
+            "Add GooSeeker's selection matrix (选词矩阵).",
+            f"计算 p 值需要对文档作随机置换，而 {net.source.name} 没有文档数据。请加入 GooSeeker 的选词矩阵。",
         )
     notes = []
     if part.from_documents and net.whole is not None:
         modularity, null = held_out_test(net.whole, part.options["k"], shuffles, seed)
         notes.append(HELD_OUT)
     else:
-        runs = replays(part, shuffled_documents, shuffles, seed, "Significance")
+        runs = replays(part, shuffled_documents, shuffles, seed, SIGNIFICANCE)
         modularity, null = part.modularity, np.array([run.modularity for run in runs])
     p_value = _p_value(modularity, null)
     if not part.from_documents and net.corpus is not None and net.corpus.whole is not None:

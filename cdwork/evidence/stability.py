@@ -1,18 +1,28 @@
 """How firmly each word and theme holds when the data are resampled."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from cdwork.evidence.resampling import Draws, replays, resampled_counts, resampled_documents, resampled_word_themes
-from cdwork.messages import Text, listing
+from cdwork.evidence.matching import matches
+from cdwork.evidence.resampling import (
+    STABILITY,
+    Draws,
+    replays,
+    resampled_counts,
+    resampled_documents,
+    resampled_word_themes,
+)
+from cdwork.messages import InputError, Text, listing
 from cdwork.methods.detection import each_assigned
+from cdwork.methods.registry import method_used
 from cdwork.model import Partition, Result
 from cdwork.options import Count, Whole, checked
 
+STABLE = 0.6  # the confidence under which a theme is tentative
 COUNTS_ALONE = Text(
     "There are no documents, so the co-word counts were redrawn instead. This is the weaker check, and "
     "tends to overstate confidence. Add GooSeeker's selection matrix (选词矩阵) for the full one.",
@@ -35,19 +45,31 @@ class Stability(Result):
         For each word, the share of runs in which it stayed with its community.
     themes
         For each community, its mean Jaccard overlap with its closest match in a run (Hennig 2007).
+    membership
+        The community that each word had, which shows whose stability this is.
     """
 
     confidence: pd.Series
     themes: pd.Series
+    membership: pd.Series
     runs: int
     notes: tuple[Text, ...] = ()
 
+    @property
+    def stable(self) -> np.ndarray:
+        """Whether each community's confidence, to the two places that tables show, is enough to rely on."""
+        return self.themes.round(2).to_numpy() >= STABLE
+
     def _summary(self) -> list[str]:
-        unsure = self.confidence[self.confidence < 0.5].sort_values(kind="stable").index
+        unsure = listing(self.confidence[self.confidence < 0.5].sort_values(kind="stable").index)
+        mean, each = self.confidence.mean(), listing(f"{name}: {value:.2f}" for name, value in self.themes.items())
         return [
-            f"Stability over {self.runs:,} resamples: mean confidence {self.confidence.mean():.2f}",
-            "Themes: " + listing(f"{name}: {value:.2f}" for name, value in self.themes.items()),
-            f"Words under 0.5: {listing(unsure) or 'none'}",
+            Text(
+                f"Stability over {self.runs:,} resamples: mean confidence {mean:.2f}",
+                f"稳定性（重抽样 {self.runs:,} 次）：平均置信度 {mean:.2f}",
+            ),
+            Text(f"Themes: {each}", f"各主题：{each}"),
+            Text(f"Words under 0.5: {unsure or 'none'}", f"置信度低于 0.5 的词：{unsure or '无'}"),
             *self.notes,
         ]
 
@@ -64,13 +86,14 @@ def stability(part: Partition, *, runs: Count = 100, seed: Whole = 0) -> Stabili
     if part.from_documents:
         others: Iterable[np.ndarray] = resampled_word_themes(part, runs, seed)
     else:
-        others = (run.membership for run in replays(part, draws, runs, seed, "Stability"))
+        others = (run.membership for run in replays(part, draws, runs, seed, STABILITY))
     found = [_match(own, each_assigned(other) - 1) for other in others]
     stayed, overlap = (np.mean(values, axis=0) for values in zip(*found, strict=True))
-    names = pd.Index(part.names or range(1, len(part.sizes) + 1), name="community")
+    names = _names(part)
     return Stability(
         pd.Series(stayed[np.argsort(net.order)] * (part.membership > 0), index=net.index, name="confidence"),
         pd.Series(overlap[: len(names)], index=names, name="confidence"),
+        pd.Series(part.membership, net.index),
         len(found),
         notes,
     )
@@ -78,8 +101,40 @@ def stability(part: Partition, *, runs: Count = 100, seed: Whole = 0) -> Stabili
 
 def _match(own: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Whether each word lies in its community's closest match, and each community's overlap with that."""
-    shared = sparse.csr_array((np.ones(len(own)), (own, other))).tocoo()
-    jaccard = shared.data / (np.bincount(own)[shared.row] + np.bincount(other)[shared.col] - shared.data)
-    ranked = np.lexsort((-jaccard, shared.row))
-    best = ranked[np.searchsorted(shared.row, np.arange(own.max() + 1))]
-    return other == shared.col[best][own], jaccard[best]
+    ours, theirs, overlap = matches(own, other)
+    best = np.unique(ours, return_index=True)[1]
+    return other == theirs[best][own], overlap[best]
+
+
+def _names(part: Partition) -> pd.Index:
+    return pd.Index(part.names or range(1, len(part.sizes) + 1), name="community")
+
+
+Confidence: TypeAlias = Stability | pd.Series | Mapping | bool | None
+
+
+def confidence_of(part: Partition, given: Confidence) -> Stability | None:
+    """What the option `confidence` stands for, wherever it is taken.
+
+    It is the partition's `stability`; True, to run one; False or None, for none; or a number from 0 to 1 for each
+    word, whose mean is then a theme's confidence.
+    """
+    if given is None or isinstance(given, bool | np.bool_):
+        return stability(part, runs=100 if method_used(part).cost < 50 else 20) if given else None
+    index, membership = part.network.index, pd.Series(part.membership, part.network.index)
+    if isinstance(given, Stability):
+        if not given.membership.reindex(index).equals(membership):
+            raise InputError(
+                "This stability is of another partition. Run cdwork.stability on this one.",
+                "这个稳定性结果属于另一个划分结果。请对当前结果运行 cdwork.stability。",
+            )
+        return replace(given, confidence=given.confidence.reindex(index))
+    words = pd.Series(dict(given) if isinstance(given, pd.Series | Mapping) else {}, dtype=object)
+    words = pd.to_numeric(words.reindex(index), errors="coerce").astype(float).rename("confidence")
+    if not words.between(0, 1).all():
+        raise InputError(
+            "confidence must be a result of cdwork.stability, True, False, or a number from 0 to 1 for every word.",
+            "confidence 应为 cdwork.stability 的结果、True、False，或者为每个词给出一个 0 到 1 之间的数。",
+        )
+    themes = words.groupby(part.membership).mean().drop(0, errors="ignore").set_axis(_names(part))
+    return Stability(words, themes, membership, runs=0)

@@ -9,7 +9,7 @@ import pandas as pd
 from cdwork.evidence.scores import nmi
 from cdwork.graph.build import as_network, measure_used, network
 from cdwork.graph.measures import MEASURES
-from cdwork.messages import InputError, progress
+from cdwork.messages import InputError, Text, progress
 from cdwork.methods.detection import WORD_METHOD, detect, each_assigned
 from cdwork.model import Corpus, Network, Partition
 from cdwork.options import Count, Whole, checked
@@ -32,7 +32,7 @@ def sweep(
 
     By default it tries each measure that the input can give, at 5, 10, 20 and 40 edges a word. In the
     table, `largest` is the share of the words in the largest community, and `agreement` is the NMI with
-    the partition that the defaults give.
+    the partition that the defaults give. `communities` counts lone words too, and ``attrs["themes"]`` does not.
     """
     start = corpus if isinstance(corpus, Corpus) else as_network(corpus)
     start = getattr(start, "corpus", None) or start
@@ -41,7 +41,7 @@ def sweep(
     if levels is None and prune == "neighbours":
         levels = LEVELS
     rows = []
-    with progress(_listed(measures or list(MEASURES)), label="Sweep") as steps:
+    with progress(_listed(measures or list(MEASURES)), label=Text("Sweep", "尝试各种设置")) as steps:
         for measure in steps:
             try:
                 weighed = network(data, measure=measure, prune=None)
@@ -53,7 +53,9 @@ def sweep(
                 net = network(weighed, prune=prune, level=level)
                 found = (detect(net, WORD_METHOD, seed=seed, resolution=value) for value in _listed(resolutions))
                 rows += [_row(part, default) for part in found]
-    return pd.DataFrame(rows)
+    table = pd.DataFrame(rows)
+    table.attrs["themes"] = table.pop("themes").tolist()
+    return table
 
 
 def _listed(values: Any) -> list[Any]:
@@ -70,6 +72,7 @@ def _row(part: Partition, default: Partition) -> dict[str, object]:
         "resolution": part.options["resolution"],
         "edges": net.edge_count,
         "communities": len(part.sizes),
+        "themes": part.theme_count,
         "largest": part.sizes.max() / len(net.words),
         "modularity": part.modularity,
         "agreement": nmi(each_assigned(default.membership), each_assigned(part.membership)),

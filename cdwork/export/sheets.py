@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cdwork.export.headings import for_readers, sheet_name
 from cdwork.messages import InputError
 
 EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
+WIDE = ("words", "title", "text", "value", "主要的词", "标题", "内容", "取值")
 FORMULA = re.compile(r"\s*[=+\-@]")
 
 
@@ -38,13 +40,21 @@ def csv(table: pd.DataFrame) -> bytes:
     return pd.DataFrame(safe).to_csv(index=False, header=names, lineterminator="\r\n").encode("utf-8-sig")
 
 
+def results_workbook(tables: Mapping[str, pd.DataFrame], lang: str) -> bytes:
+    """A workbook of our own tables, with its sheets and headings named in this language."""
+    return workbook({sheet_name(name, lang): for_readers(table, lang) for name, table in tables.items()})
+
+
 def workbook(tables: Mapping[str, pd.DataFrame]) -> bytes:
     """A sheet for each table. Whatever is not a number is written as text, so no word becomes a formula."""
     import xlsxwriter
 
     for name, table in tables.items():
         if len(table) >= EXCEL_ROWS or table.shape[1] >= EXCEL_COLUMNS:
-            raise InputError(f"The table {name} has more rows or columns than Excel takes. Save it as .csv.")
+            raise InputError(
+                f"The table {name} has more rows or columns than Excel takes. Save it as .csv.",
+                f"表格 {name} 的行数或列数超出了 Excel 的上限，请改存为 .csv。",
+            )
     output = io.BytesIO()
     with xlsxwriter.Workbook(output, {"in_memory": True, "nan_inf_to_errors": True}) as book:
         bold = book.add_format({"bold": True})
@@ -52,7 +62,7 @@ def workbook(tables: Mapping[str, pd.DataFrame]) -> bytes:
             sheet = book.add_worksheet(re.sub(r"[\[\]:*?/\\]", " ", name)[:31])
             sheet.freeze_panes(1, 1)
             for column, (title, values) in enumerate(zip(*_flat(table), strict=True)):
-                sheet.set_column(column, column, 60 if title in ("words", "title", "text") else 14)
+                sheet.set_column(column, column, 60 if title in WIDE else 14)
                 if title is not None:
                     sheet.write_string(0, column, str(title), bold)
                 cells = values.tolist()

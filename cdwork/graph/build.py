@@ -43,14 +43,17 @@ def network(
         keeps all its words, and keywords or text give the 150 that best describe the documents' themes.
     """
     if measure not in ("auto", *MEASURES):
-        raise unknown("measure", measure, MEASURES)
-    prune = None if prune == "none" else prune
+        raise unknown(Text("measure", "关联度量"), measure, MEASURES)
+    prune = None if prune in ("none", "None") else prune
     if prune not in ("auto", None, *RULES):
-        raise unknown("pruning rule", prune, [*RULES, "none"])
+        raise unknown(Text("pruning rule", "剪枝规则"), prune, [*RULES, "none"])
     if not isinstance(data, Corpus):
         data = as_network(data)
         if top is not None or min_frequency is not None:
-            raise InputError(f"The options top and min_frequency apply to words, and {data.source.name} is a graph.")
+            raise InputError(
+                f"The options top and min_frequency apply to words, and {data.source.name} is a graph.",
+                f"top 和 min_frequency 选项只适用于词，而 {data.source.name} 是图数据。",
+            )
         if measure == "auto" and prune in ("auto", None) and level is None:
             return data
         if measure in ("auto", "count"):
@@ -66,7 +69,7 @@ def network(
     if prune is not None and RULES[prune].kind is not None:
         level = RULES[prune].default if level is None else check("level", level, RULES[prune].kind)
     elif level is not None:
-        raise InputError(f"prune={prune!r} takes no level.")
+        raise InputError(f"prune={prune!r} takes no level.", f"prune={prune!r} 不需要设置 level。")
     return _build(data, measure, prune, level)
 
 
@@ -86,14 +89,15 @@ def as_network(graph: Any) -> Network:
     if not hasattr(graph, "is_directed") or not hasattr(graph, "nodes"):
         raise InputError(
             f"Expected a corpus, a network or a networkx graph, not a {type(graph).__name__}. "
-            "Read a file or a table with cdwork.read first."
+            "Read a file or a table with cdwork.read first.",
+            f"这里需要语料、网络或 networkx 图，而不是 {type(graph).__name__}。请先用 cdwork.read 读取文件或表格。",
         )
     position = {node: i for i, node in enumerate(graph)}
     edges = list(graph.edges(data="weight", default=1))
     try:
         weights = np.array([edge[2] for edge in edges], dtype=float)
     except (TypeError, ValueError) as error:
-        raise InputError(f"An edge's weight is not a number: {error}.") from None
+        raise InputError(f"An edge's weight is not a number: {error}.", f"有一条边的权重不是数字：{error}。") from None
     ends = np.array([position[node] for edge in edges for node in edge[:2]])
     source = Source(str(graph.name or "graph"), Text("a networkx graph", "networkx 图"))
     return Network.from_edges(position, ends, weights, directed=graph.is_directed(), source=source)
@@ -113,7 +117,9 @@ def _build(data: Corpus | Network, measure: str, prune: str | None, level: float
         if len(data.words) > MOST_WORDS:
             raise InputError(
                 f"{data.source.name} gives {len(data.words):,} words, and a network takes at most "
-                f"{MOST_WORDS:,}. Keep fewer with the option top or min_frequency."
+                f"{MOST_WORDS:,}. Keep fewer with the option top or min_frequency.",
+                f"{data.source.name} 含有 {len(data.words):,} 个词，而网络最多容纳 {MOST_WORDS:,} 个。"
+                "请用 top 或 min_frequency 选项减少词数。",
             )
         corpus: Corpus | None = data
         parent, directed = None, False

@@ -31,9 +31,12 @@ def lfr(
     (200, 200)
     """
     if not 1 <= mean_degree < max_degree < n:
-        raise InputError("lfr needs 1 <= mean_degree < max_degree < n.")
+        raise InputError("lfr needs 1 <= mean_degree < max_degree < n.", "lfr 要求 1 <= mean_degree < max_degree < n。")
     if not min_size <= max_size < n or -(-n // max_size) > n // min_size:
-        raise InputError(f"{n} nodes cannot form several communities of {min_size} to {max_size} nodes.")
+        raise InputError(
+            f"{n} nodes cannot form several communities of {min_size} to {max_size} nodes.",
+            f"{n} 个节点无法组成多个规模在 {min_size} 到 {max_size} 之间的社区。",
+        )
     random = np.random.default_rng(seed)
     degrees = _degrees(random, n, mean_degree, max_degree, degree_exponent)
     # Rounding at random keeps mu right at low degree, where rounding up would overshoot it.

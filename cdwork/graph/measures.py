@@ -31,7 +31,9 @@ class Pairs:
         if frequency is None:
             raise InputError(
                 f"The measure {self.measure!r} needs each word's frequency, which this input lacks. Add "
-                "GooSeeker's word list (词频) or selection matrix (选词矩阵), or use the measure 'excess'."
+                "GooSeeker's word list (词频) or selection matrix (选词矩阵), or use the measure 'excess'.",
+                f"关联度量 {self.measure!r} 需要各词的文档频率，而输入中没有。请加入 GooSeeker 的词频表或选词矩阵，"
+                "或改用 'excess'。",
             )
         # A word is in at least as many documents as it shares with another, whatever a diagonal says.
         return np.maximum(frequency[self.order], self.counts.max(axis=1).toarray().ravel())
@@ -39,7 +41,9 @@ class Pairs:
     @cached_property
     def documents(self) -> sparse.csr_array:
         corpus = self.corpus or Corpus(())
-        return corpus.need_documents(f"The measure {self.measure!r}")[:, self.order].astype(float)
+        return corpus.need_documents(Text(f"The measure {self.measure!r}", f"关联度量 {self.measure!r} "))[
+            :, self.order
+        ].astype(float)
 
 
 @dataclass(frozen=True)

@@ -41,12 +41,19 @@ def neighbours(weights: sparse.csr_array, directed: bool, k: int) -> np.ndarray:
 
 
 def threshold(weights: sparse.csr_array, directed: bool, least: float | None) -> np.ndarray:
-    usable = f"The weights run from {weights.data.min():.6g} to {weights.data.max():.6g}."
+    low, high = f"{weights.data.min():.6g}", f"{weights.data.max():.6g}"
+    usable = Text(f"The weights run from {low} to {high}.", f"权重的范围是 {low} 到 {high}。")
     if least is None:
-        raise InputError(f"prune='threshold' needs a level: the lowest weight to keep. {usable}")
+        raise InputError(
+            f"prune='threshold' needs a level: the lowest weight to keep. {usable}",
+            f"prune='threshold' 需要用 level 指定保留的最低权重。{usable.zh}",
+        )
     kept = weights.data >= ROUNDING * least
     if not kept.any():
-        raise InputError(f"The threshold level={least:g} would remove every edge. {usable}")
+        raise InputError(
+            f"The threshold level={least:g} would remove every edge. {usable}",
+            f"阈值 level={least:g} 会删除全部的边。{usable.zh}",
+        )
     return kept
 
 
@@ -74,9 +81,11 @@ def disparity(weights: sparse.csr_array, directed: bool, alpha: float) -> np.nda
 
     least = np.minimum(chance(entry_rows(weights)), chance(weights.indices))
     if least.min() >= alpha:
+        remedy = Text(f"Use a level above {least.min():.3g}.", f"请把 level 设为大于 {least.min():.3g} 的值。")
+        remedy = remedy if least.min() < 1 else Text("Use another pruning rule.", "请改用其他剪枝规则。")
         raise InputError(
-            f"The disparity filter at level={alpha:g} would remove every edge. "
-            + (f"Use a level above {least.min():.3g}." if least.min() < 1 else "Use another pruning rule.")
+            f"The disparity filter at level={alpha:g} would remove every edge. {remedy}",
+            f"差异过滤在 level={alpha:g} 时会删除全部的边。{remedy.zh}",
         )
     return least < alpha
 

@@ -58,7 +58,7 @@ class Documents:
 def distinct_documents(corpus: Corpus) -> Documents:
     """Copies count once, or any text that was posted often enough would be a theme."""
     order = sort_order(corpus.words)
-    documents = corpus.need_documents("Learning themes from documents")
+    documents = corpus.need_documents()
     counts = with_values(documents, documents.data)[:, order].sorted_indices()
     fingerprints = counts @ np.random.default_rng(0).random(len(order)) % 1
     _, first, place = np.unique(fingerprints, return_index=True, return_inverse=True)

@@ -77,7 +77,10 @@ class Material:
         """With no k, the number of themes is the best one times the `resolution`."""
         most = min(len(self.rows) // 2, int(self.eligible.sum()) // FEWEST_WORDS)
         if k is not None and not 2 <= k <= most:
-            raise InputError(f"k={k} is out of reach: these documents and words allow from 2 to {most:,} themes.")
+            raise InputError(
+                f"k={k} is out of reach: these documents and words allow from 2 to {most:,} themes.",
+                f"无法得到 k={k} 个主题：这些文档和词只能分成 2 到 {most:,} 个主题。",
+            )
         if vectors is None and (seed, k, resolution) in self._learnt:  # `network` has often been here before `detect`
             return self._learnt[seed, k, resolution]
         with one_thread():
@@ -114,7 +117,9 @@ class Material:
         if exact and not found.sizes.all():
             raise InputError(
                 f"k={found.k} is out of reach: only {np.count_nonzero(found.sizes)} of that many themes would have "
-                "documents and words of their own. Ask for fewer."
+                "documents and words of their own. Ask for fewer.",
+                f"无法得到 k={found.k} 个主题：其中只有 {np.count_nonzero(found.sizes)} 个能分到自己的文档和词。"
+                "请减少主题数。",
             )
         return found
 

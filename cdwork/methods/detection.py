@@ -8,7 +8,7 @@ import pandas as pd
 
 from cdwork.graph.build import as_network
 from cdwork.graph.quality import modularity
-from cdwork.messages import InputError, unknown
+from cdwork.messages import InputError, Text, unknown
 from cdwork.methods.registry import METHODS, Found, Graph
 from cdwork.model import Network, Partition
 from cdwork.options import Count, Whole, checked, declared, with_defaults
@@ -33,10 +33,13 @@ def detect(net: Any, method: str | None = None, *, seed: Whole = 0, weighted: bo
     if method is None:
         method = default_method(net) if options.get("vectors") is None else DOCUMENT_METHOD
     if not isinstance(method, str) or method not in METHODS:
-        raise unknown("method", method, METHODS)
+        raise unknown(Text("method", "方法"), method, METHODS)
     for name in options.keys() - declared(METHODS[method].run):
         if others := [other for other, entry in METHODS.items() if name in declared(entry.run)]:
-            raise InputError(f"{method} has no option {name!r}. These methods have it: {', '.join(others)}.")
+            raise InputError(
+                f"{method} has no option {name!r}. These methods have it: {', '.join(others)}.",
+                f"方法 {method} 没有 {name!r} 选项。有这个选项的方法是：{'、'.join(others)}。",
+            )
     options = with_defaults(METHODS[method].run, options)
     graph = prepared(net, weighted)
     found = METHODS[method].run(graph, seed, **options)
@@ -51,7 +54,10 @@ def default_method(net: Network) -> str:
 def cut(part: Partition, *, k: Count | None = None) -> Partition:
     """Another level of a result's hierarchy, without running the method again; by default the best."""
     if "hierarchy" not in part.details:
-        raise InputError(f"{part.method} gives no hierarchy to cut. Girvan-Newman does.")
+        raise InputError(
+            f"{part.method} gives no hierarchy to cut. Girvan-Newman does.",
+            f"方法 {part.method} 不产生可供切分的层次结构，Girvan-Newman 算法才会。",
+        )
     found = Found(part.hierarchy.labels(k or part.hierarchy.best), {"hierarchy": part.hierarchy})
     return _partition(part.network, found, part.method, {**part.options, "k": k}, part.seed)
 
@@ -75,7 +81,9 @@ def _partition(net: Network, found: Found, method: str, options: dict[str, Any],
             detail = detail.iloc[np.argsort(graph.order)]
         details[name] = detail
     quality = modularity(graph.adjacency, each_assigned(numbers[found.labels]))
-    return Partition(net, membership, quality, method, options, seed, names, details, tuple(found.notes))
+    title = METHODS[details.get("ran_as", method)].title
+    notes, steps = tuple(found.notes), tuple(found.own_steps)
+    return Partition(net, membership, quality, method, options, seed, names, details, notes, title, steps)
 
 
 def available() -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """The default method for keywords and text: themes learnt from every document and word, drawn or not."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -48,9 +49,12 @@ def document_themes(
     corpus = None if shown is None else shown.whole or shown
     if shown is None or corpus is None or corpus.documents is None or not material(corpus).suffices:
         if vectors is not None:
-            raise InputError(f"The option vectors needs {FEWEST_DOCUMENTS} or more distinct documents.")
+            raise InputError(
+                f"The option vectors needs {FEWEST_DOCUMENTS} or more distinct documents.",
+                f"vectors 选项至少需要 {FEWEST_DOCUMENTS} 篇互不相同的文档。",
+            )
         found = smoothed_leiden(graph, seed, k=k, resolution=resolution)
-        return Found(found.labels, {"ran_as": "smoothed_leiden"} | found.details, [NO_DOCUMENTS, *found.notes])
+        return replace(found, details={"ran_as": "smoothed_leiden"} | found.details, notes=[NO_DOCUMENTS, *found.notes])
 
     source = material(corpus)
     themes = source.learn(seed, k, resolution, document_vectors(corpus, vectors))

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from cdwork.messages import InputError
+from cdwork.messages import InputError, Text
 from cdwork.model import entry_rows
 
 STEP, STEPS = 1.15, 40  # by which the resolution rises until there are themes enough
@@ -15,12 +15,17 @@ STEP, STEPS = 1.15, 40  # by which the resolution rises until there are themes e
 def exactly(k: int, weights: sparse.csr_array, detect: Callable[[float], np.ndarray]) -> np.ndarray:
     """Raise the resolution that `detect` is given until it finds k themes or more, then merge down to k."""
     fewest, most = real_themes(connected_components(weights, directed=False)[1]), 0
-    for step in range(STEPS if fewest <= k <= weights.shape[0] // 2 else 0):
+    half = weights.shape[0] // 2
+    for step in range(STEPS if fewest <= k <= half else 0):
         labels = detect(STEP**step)
         if (most := max(most, real_themes(labels))) >= k:
             return _merged(labels, weights, k)
-    reach = f"{fewest:,} to {most:,}" if most else f"{fewest:,} to at most {weights.shape[0] // 2:,}"
-    raise InputError(f"k={k} is out of reach: this network can be split into {reach} themes of two or more words.")
+    limit = Text(f"{most:,}", f" {most:,}") if most else Text(f"at most {half:,}", f"最多 {half:,}")
+    reach = Text(f"{fewest:,} to {limit}", f"{fewest:,} 到{limit.zh}")
+    raise InputError(
+        f"k={k} is out of reach: this network can be split into {reach} themes of two or more words.",
+        f"无法得到 k={k} 个主题：这个网络只能分成 {reach.zh} 个至少含两个词的主题。",
+    )
 
 
 def real_themes(labels: np.ndarray) -> int:

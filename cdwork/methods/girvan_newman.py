@@ -46,13 +46,11 @@ def girvan_newman(
     weights = graph.edges[1]
     if rule in MOST_WORK and (graph.n > MOST_WORDS or graph.n * len(weights) > MOST_WORK[rule]):
         raise TooLarge(
-            Text(
-                f"Girvan-Newman takes at most {MOST_WORDS:,} words, and words × edges up to "
-                f"{MOST_WORK[rule]:,}; this network has {graph.n:,} and {len(weights):,}. "
-                "Prune harder, keep fewer words, or use leiden.",
-                f"Girvan-Newman 算法最多处理 {MOST_WORDS:,} 个词，且词数 × 边数不超过 {MOST_WORK[rule]:,}；"
-                f"本网络有 {graph.n:,} 个词、{len(weights):,} 条边。请加大剪枝力度、减少词数，或改用 leiden。",
-            )
+            f"Girvan-Newman takes at most {MOST_WORDS:,} words, and words × edges up to "
+            f"{MOST_WORK[rule]:,}; this network has {graph.n:,} and {len(weights):,}. "
+            "Prune harder, keep fewer words, or use leiden.",
+            f"Girvan-Newman 算法最多处理 {MOST_WORDS:,} 个词，且词数 × 边数不超过 {MOST_WORK[rule]:,}；"
+            f"本网络有 {graph.n:,} 个词、{len(weights):,} 条边。请加大剪枝力度、减少词数，或改用 leiden。",
         )
     parts = from_removals(graph, np.empty(0, dtype=int)).finest
     if k is not None:

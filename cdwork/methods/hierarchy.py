@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from cdwork.graph.quality import modularity_of, tally
-from cdwork.messages import InputError
+from cdwork.messages import InputError, Text
 from cdwork.methods.registry import Graph
 from cdwork.model import Result
 
@@ -43,7 +43,10 @@ class Hierarchy(Result):
         """Each word's community at the level that has k of them."""
         check_k(k, self.finest - len(self.merges), len(self.words))
         if k > self.finest:
-            raise InputError(f"This hierarchy stops at k={self.finest}. Detect without k for all its levels.")
+            raise InputError(
+                f"This hierarchy stops at k={self.finest}. Detect without k for all its levels.",
+                f"这个层次结构只到 k={self.finest} 为止。如需全部层级，请不指定 k 重新运行 detect。",
+            )
         steps = self.finest - k
         top = np.arange(self.finest + steps)
         top[self.merges[:steps]] = self.finest + np.arange(steps)[:, None]
@@ -83,7 +86,8 @@ class Hierarchy(Result):
         return int((self.modularity >= self.modularity.max() - 1e-12).idxmax())
 
     def _summary(self) -> list[str]:
-        return [f"Hierarchy: {self.finest - len(self.merges):,} to {self.finest:,} communities"]
+        fewest, most = f"{self.finest - len(self.merges):,}", f"{self.finest:,}"
+        return [Text(f"Hierarchy: {fewest} to {most} communities", f"层次结构：{fewest} 到 {most} 个社区")]
 
 
 def from_removals(graph: Graph, removed: np.ndarray) -> Hierarchy:
@@ -113,5 +117,6 @@ def check_k(k: int, fewest: int, most: int) -> None:
     if not fewest <= k <= most:
         raise InputError(
             f"k={k} is out of reach: the network has {most:,} words in {fewest:,} connected "
-            f"{'part' if fewest == 1 else 'parts'}, so k can run from {fewest} to {most}."
+            f"{'part' if fewest == 1 else 'parts'}, so k can run from {fewest} to {most}.",
+            f"无法得到 k={k} 个社区：网络有 {most:,} 个词、{fewest:,} 个连通分量，因此 k 只能取 {fewest} 到 {most}。",
         )

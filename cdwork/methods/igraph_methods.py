@@ -103,10 +103,8 @@ def walktrap(graph: Graph, seed: int, *, steps: Count = 4, k: Count | None = Non
     """`steps` is the length of the walks; `k` asks for that many communities."""
     if graph.n * len(graph.edges[1]) > MOST_WALKTRAP_WORK:
         raise TooLarge(
-            Text(
-                f"Walktrap takes words × edges up to {MOST_WALKTRAP_WORK:,}. Prune harder, or use leiden.",
-                f"Walktrap 算法要求词数 × 边数不超过 {MOST_WALKTRAP_WORK:,}。请加大剪枝力度，或改用 leiden。",
-            )
+            f"Walktrap takes words × edges up to {MOST_WALKTRAP_WORK:,}. Prune harder, or use leiden.",
+            f"Walktrap 算法要求词数 × 边数不超过 {MOST_WALKTRAP_WORK:,}。请加大剪枝力度，或改用 leiden。",
         )
     return _cut(graph, graph.igraph.community_walktrap("weight", steps=steps), k)
 

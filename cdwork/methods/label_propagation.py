@@ -1,5 +1,6 @@
 """Label propagation: each word takes the label with the most weight among its neighbours."""
 
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -8,7 +9,7 @@ from scipy import sparse
 
 from cdwork.jit import ONE_IF, csr_parts, in_threads, kernel
 from cdwork.messages import InputError, Text
-from cdwork.methods.registry import Found, Graph, method
+from cdwork.methods.registry import METHODS, Found, Graph, method
 from cdwork.model import entry_rows
 from cdwork.options import Count, NonNegative
 
@@ -20,6 +21,8 @@ RAGHAVAN = (
     "Raghavan, U. N., Albert, R., & Kumara, S. (2007). Near linear time algorithm to detect community "
     "structures in large-scale networks. Physical Review E, 76, 036106."
 )
+TIES_KEPT = Text("once only ties were left to flip, a word kept its label", "只剩平局时，各词保留原有的标签")
+BY_DIRECTION = Text("a neighbour's vote was weighted by its arc's direction", "按边的方向为邻居的投票加权")
 
 
 @method(
@@ -50,6 +53,7 @@ def lpa(
         "在标签传播中，出边的投票权重高于入边。",
     ),
     RAGHAVAN,
+    basis=METHODS["lpa"].title,
 )
 def lpa_directed(
     graph: Graph,
@@ -64,11 +68,15 @@ def lpa_directed(
 ) -> Found:
     """Word j's vote at word i is alpha·w(i→j) + beta·w(j→i)."""
     if alpha == beta == 0:
-        raise InputError("alpha and beta cannot both be 0: no word would have a vote.")
+        raise InputError(
+            "alpha and beta cannot both be 0: no word would have a vote.",
+            "alpha 和 beta 不能同时为 0，否则没有任何词参与投票。",
+        )
     pattern = graph.adjacency
     votes = alpha * graph.arcs + beta * graph.arcs.T
     aligned = votes[entry_rows(pattern), pattern.indices] if pattern.nnz else pattern.data
-    return _find(graph, aligned, seed, update, max_sweeps, runs, trace)
+    found = _find(graph, aligned, seed, update, max_sweeps, runs, trace)
+    return replace(found, own_steps=[BY_DIRECTION, *found.own_steps])
 
 
 def _find(graph: Graph, votes: np.ndarray, seed: int, update: Update, max_sweeps: int, runs: int, trace: bool) -> Found:
@@ -93,7 +101,8 @@ def _find(graph: Graph, votes: np.ndarray, seed: int, update: Update, max_sweeps
     if trace:
         held = np.asarray(graph.words, dtype=object)[np.column_stack(history)]
         details["trace"] = pd.DataFrame(held, index=graph.words, dtype=object).rename_axis(columns="sweep")
-    return Found(history[-1].astype(np.int64), details, [ENDINGS[status]] if status in ENDINGS else [])
+    notes = [ENDINGS[status]] if status in ENDINGS else []
+    return Found(history[-1].astype(np.int64), details, notes, own_steps=[TIES_KEPT])
 
 
 ENDINGS = {

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from cdwork.messages import InputError, Text
+from cdwork.messages import InputError, Text, spaced
 from cdwork.model import Corpus, Network, Partition, entry_rows, frozen, reordered, with_values, word_index
-from cdwork.options import declared
+from cdwork.options import declared, same
 
 
 class TooLarge(InputError):
@@ -82,6 +82,8 @@ class Found:
         The user's name for each label.
     network
         The network whose sorted words the labels are for, if the method had to build another.
+    own_steps
+        What this run did that the method's reference does not, as clauses for the methods paragraph.
     """
 
     labels: np.ndarray
@@ -89,6 +91,7 @@ class Found:
     notes: Sequence[Text] = ()
     names: Sequence[Hashable] | None = None
     network: Network | None = None
+    own_steps: Sequence[Text] = ()
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,7 @@ class Method:
     idea: Text
     reference: str
     cost: int  # its time on a word network, in rough multiples of Leiden's; a report repeats slow ones less
+    basis: Text | None = None  # the method that the reference describes, where this one only builds on it
 
     @property
     def needs(self) -> list[str]:
@@ -113,14 +117,31 @@ def method_used(part: Partition) -> Method:
     return METHODS[part.details.get("ran_as", part.method)]
 
 
+def changed_options(part: Partition) -> dict[str, Any]:
+    """The options of a partition's method that were not left at their defaults."""
+    defaults = {"weighted": True} | {name: p.default for name, p in declared(METHODS[part.method].run).items()}
+    return {name: value for name, value in part.options.items() if not same(value, defaults.get(name))}
+
+
+def method_name(part: Partition) -> Text:
+    """The name of a partition's method and, if that handed over to another, of the other too."""
+    asked, used = METHODS[part.method].title, method_used(part).title
+    return asked if asked == used else Text(f"{asked} (ran as {used})", f"{asked.zh}（实际运行{spaced(used.zh)}）")
+
+
+def title_of(name: Any) -> Any:
+    """A method's name for readers. Any other name, such as a user gives to a partition, stays as it is."""
+    return METHODS[name].title if name in METHODS else name
+
+
 Run = TypeVar("Run", bound=Callable[..., Found])
 
 
-def method(title: Text, idea: Text, reference: str, cost: int = 1) -> Callable[[Run], Run]:
+def method(title: Text, idea: Text, reference: str, cost: int = 1, basis: Text | None = None) -> Callable[[Run], Run]:
     """Register `function(graph, seed, *, options...)` under its own name."""
 
     def register(run: Run) -> Run:
-        METHODS[run.__name__] = Method(run, title, idea, reference, cost)
+        METHODS[run.__name__] = Method(run, title, idea, reference, cost, basis)
         return run
 
     return register

@@ -56,7 +56,10 @@ def lpa_seeded(graph: Graph, seed: int, *, labels: Mapping[Any, Any]) -> Found:
 
 def _seeds(graph: Graph, labels: Any) -> tuple[np.ndarray, list[int], list[Any]]:
     """The labelled nodes, their class numbers, and the class names."""
-    usage = 'labels must map words to class names, such as {"酒店": "travel", "孩子": "family"}.'
+    usage = Text(
+        'labels must map words to class names, such as {"酒店": "travel", "孩子": "family"}.',
+        'labels 应为从词到类别名称的字典，如 {"酒店": "旅行", "孩子": "家庭"}。',
+    )
     if not isinstance(labels, Mapping | pd.Series):
         raise InputError(usage)
     if not all(isinstance(name, str) or np.ndim(name) == 0 for _, name in labels.items()):
@@ -67,7 +70,10 @@ def _seeds(graph: Graph, labels: Any) -> tuple[np.ndarray, list[int], list[Any]]
     )
     given = {word: name for word, name in labels.items() if not pd.isna(name)}
     if missing := [word for word in given if word not in position and str(word) not in position]:
-        raise InputError(f"These words in labels are not in the network: {listing(missing)}.")
+        raise InputError(
+            f"These words in labels are not in the network: {listing(missing)}.",
+            f"labels 中的这些词不在网络里：{listing(missing)}。",
+        )
     if not given:
         raise InputError(usage)
     names = sorted(set(given.values()), key=str)

@@ -25,6 +25,18 @@ PLAIN = Text(
     "Smoothing does not suit this network, so plain Leiden was used.",
     "平滑步骤不适用于此网络，因此使用了普通的 Leiden 算法。",
 )
+SMOOTHED = Text(
+    "words were first linked through shared neighbours too, and the resolution raised to make up for it",
+    "先把有共同邻居的词也连接起来，并相应调高分辨率",
+)
+MERGED = Text("any faint theme was merged into a neighbour", "将松散的主题并入相邻主题")
+EXACT = Text(
+    "the resolution was raised and themes were merged until their number was the one set",
+    "通过调高分辨率和合并主题，使主题数等于设定值",
+)
+FOLLOWED = Text(
+    "each word then went to the theme whose documents use it most", "再把每个词归入其文档最常使用该词的主题"
+)
 
 
 @method(
@@ -36,6 +48,7 @@ PLAIN = Text(
         "若有文档数据，再把每个词归入其文档最常使用该词的主题。",
     ),
     METHODS["leiden"].reference,
+    basis=METHODS["leiden"].title,
 )
 def smoothed_leiden(graph: Graph, seed: int, *, k: Count | None = None, resolution: Positive = 1.0) -> Found:
     """A higher `resolution` gives more and smaller themes, and `k` exactly that many of two or more words.
@@ -62,20 +75,22 @@ def smoothed_leiden(graph: Graph, seed: int, *, k: Count | None = None, resoluti
         return best_leiden(linked, seed, sharpened, iterations=2, starts=STARTS)
 
     labels = merge_faint(detect(1), smoothed, reordered(corpus.cooccurrence, graph.order))
+    steps = [SMOOTHED, MERGED]
     if k is not None and real_themes(labels) != k:
-        labels = exactly(k, smoothed, detect)
-    if corpus.documents is None:
-        return Found(labels)
-    followed = follow_documents(labels, weights, tfidf(corpus, graph.order))
-    kept = k is None or (real_themes(followed) == k and len(set(followed)) == len(set(labels)))
-    return Found(followed if kept else labels)
+        labels, steps = exactly(k, smoothed, detect), [SMOOTHED, EXACT]
+    if corpus.documents is not None:
+        followed = follow_documents(labels, weights, tfidf(corpus, graph.order))
+        if k is None or (real_themes(followed) == k and len(set(followed)) == len(set(labels))):
+            labels, steps = followed, [*steps, FOLLOWED]
+    return Found(labels, own_steps=steps)
 
 
 def _plain(graph: Graph, seed: int, resolution: float, k: int | None) -> Found:
     def detect(factor: float) -> np.ndarray:
         return leiden(graph, seed, resolution=resolution * factor).labels
 
-    return Found(detect(1) if k is None else exactly(k, graph.adjacency, detect), {"ran_as": "leiden"}, [PLAIN])
+    labels, steps = (detect(1), []) if k is None else (exactly(k, graph.adjacency, detect), [EXACT])
+    return Found(labels, {"ran_as": "leiden"}, [PLAIN], own_steps=steps)
 
 
 def smooth(weights: sparse.csr_array) -> sparse.csr_array:
@@ -121,7 +136,7 @@ def merge_faint(labels: np.ndarray, weights: sparse.csr_array, counts: sparse.cs
 
 def tfidf(corpus: Corpus, order: np.ndarray) -> sparse.csr_array:
     """Each word's weight in each document, with the words in this order."""
-    documents = corpus.need_documents("This")
+    documents = corpus.need_documents()
     rarity = np.log(documents.shape[0] / np.maximum(np.asarray(corpus.frequency), 1))
     values = _exact(np.log1p(documents.data) * rarity[documents.indices], 10)
     columns = np.argsort(order).astype(documents.indices.dtype)[documents.indices]

@@ -1,12 +1,23 @@
 """The three objects that everything passes along: Corpus, Network and Partition."""
 
-from cdwork.model.arrays import entry_rows, frozen, reordered, sort_order, with_values, without_diagonal, word_index
+from cdwork.model.arrays import (
+    entry_rows,
+    frozen,
+    owned,
+    reordered,
+    sort_order,
+    with_values,
+    without_diagonal,
+    word_index,
+)
 from cdwork.model.corpus import Corpus
 from cdwork.model.network import Network
 from cdwork.model.partition import Partition
-from cdwork.model.result import Result, Source
+from cdwork.model.result import DOCUMENT, PAPER, Result, Source
 
 __all__ = [
+    "DOCUMENT",
+    "PAPER",
     "Corpus",
     "Network",
     "Partition",
@@ -14,6 +25,7 @@ __all__ = [
     "Source",
     "entry_rows",
     "frozen",
+    "owned",
     "reordered",
     "sort_order",
     "with_values",

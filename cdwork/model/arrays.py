@@ -1,7 +1,6 @@
 """Small steps on the sparse matrices and word lists that results hold."""
 
-from collections.abc import Sequence
-from types import MappingProxyType
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,16 +9,43 @@ from scipy import sparse
 
 
 def frozen(value: Any) -> Any:
-    """The same array, sparse matrix or mapping, made read-only."""
-    if isinstance(value, np.ndarray):
-        value.setflags(write=False)
-    elif sparse.issparse(value):
+    """An array or sparse matrix of our own making, made read-only in place."""
+    if sparse.issparse(value):
         value.sum_duplicates()
-        for part in (value.data, value.indices, value.indptr):
-            frozen(part)
-    elif isinstance(value, dict):
-        return MappingProxyType(dict(value))
+    for array in _arrays(value):
+        while isinstance(array, np.ndarray):
+            array.setflags(write=False)
+            array = array.base
     return value
+
+
+def owned(value: Any) -> Any:
+    """A value that its giver can no longer change, and whose original stays as it was.
+
+    Arrays, tables and containers are copied, unless they are read-only already.
+    """
+    if isinstance(value, np.ndarray) or sparse.issparse(value):
+        return value if all(map(_is_fixed, _arrays(value))) and _arrays(value) else frozen(_copy(value))
+    if isinstance(value, pd.DataFrame | pd.Series):
+        return value.copy()
+    if isinstance(value, Mapping):
+        return {name: owned(each) for name, each in value.items()}
+    return list(map(owned, value)) if isinstance(value, list) else set(value) if isinstance(value, set) else value
+
+
+def _copy(value: Any) -> Any:
+    return value.tocsr(copy=True) if sparse.issparse(value) else value.copy()
+
+
+def _arrays(value: Any) -> list[Any]:
+    if isinstance(value, np.ndarray):
+        return [value]
+    return [value.data, value.indices, value.indptr] if hasattr(value, "indptr") else []
+
+
+def _is_fixed(array: Any) -> bool:
+    """A read-only view, such as pandas gives, still changes with the array that it views."""
+    return array is None or (isinstance(array, np.ndarray) and not array.flags.writeable and _is_fixed(array.base))
 
 
 def entry_rows(matrix: sparse.csr_array) -> np.ndarray:

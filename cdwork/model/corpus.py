@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from cdwork.messages import InputError, Text, listing
-from cdwork.model.arrays import frozen, sort_order, with_values
+from cdwork.model.arrays import frozen, owned, sort_order, with_values
 from cdwork.model.result import Result, Source
 from cdwork.privacy import masked
+
+THIS = Text("This", "这一项")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,7 +65,7 @@ class Corpus(Result):
     @cached_property
     def document_index(self) -> pd.Index:
         """The documents' ids, or else their numbers from 1, as the index of a table."""
-        rows = self.need_documents("Naming documents").shape[0]
+        rows = self.need_documents().shape[0]
         return pd.Index(range(1, rows + 1) if self.document_ids is None else self.document_ids, name="document")
 
     @cached_property
@@ -81,19 +83,28 @@ class Corpus(Result):
     def noting(self, *notes: Text) -> Self:
         return replace(self, source=self.source.noting(*notes))
 
-    def need_documents(self, purpose: str) -> sparse.csr_array:
+    def stating(self, *sentences: Text) -> Self:
+        """The same corpus, with a step added to its account for the methods paragraph."""
+        return replace(self, source=replace(self.source, account=self.source.account + sentences))
+
+    def edited(self, **options: Any) -> Self:
+        """The same corpus, remembering that these options of `edit` made it."""
+        return replace(self, source=replace(self.source, edits=(*self.source.edits, owned(options))))
+
+    def need_documents(self, purpose: Text = THIS) -> sparse.csr_array:
         """The document-word counts, or an error that says which export has them."""
         if self.documents is None:
             raise InputError(
                 f"{purpose} needs documents, and {self.source.name} has none. "
-                "Add GooSeeker's selection matrix (选词矩阵)."
+                "Add GooSeeker's selection matrix (选词矩阵).",
+                f"{purpose.zh}需要文档数据，而 {self.source.name} 中没有。请加入 GooSeeker 的选词矩阵。",
             )
         return self.documents
 
     @cached_property
     def present(self) -> sparse.csr_array:
         """The 0/1 document-word matrix."""
-        documents = self.need_documents("This")
+        documents = self.need_documents()
         return frozen(with_values(documents, documents.data > 0))
 
     @cached_property
@@ -104,7 +115,8 @@ class Corpus(Result):
         if self.documents is None:
             raise InputError(
                 f"{self.source.name} is a word list, which does not say which words occur together. "
-                "Add its export's co-word matrix (共词矩阵) or selection matrix (选词矩阵)."
+                "Add its export's co-word matrix (共词矩阵) or selection matrix (选词矩阵).",
+                f"{self.source.name} 是词表，看不出哪些词共同出现。请加入同一次导出的共词矩阵或选词矩阵。",
             )
         from cdwork.counting import shared_documents  # numba is slow to import
 
@@ -132,7 +144,7 @@ class Corpus(Result):
         """The corpus of the documents in these rows, which keep their ids."""
         return replace(
             self,
-            documents=self.need_documents("Choosing documents")[rows],
+            documents=self.need_documents()[rows],
             texts=None if self.texts is None else tuple(self.texts[row] for row in rows),
             document_ids=tuple(self.document_index[rows]),
             record_table=None if self.record_table is None else self.record_table.iloc[rows].reset_index(drop=True),
@@ -151,13 +163,17 @@ class Corpus(Result):
         if self.whole is not None:
             return self.whole.top(n)
         if n >= len(self.words):
-            return replace(self, chosen=True)
+            return replace(self, chosen=True).edited(top=n)
         basis = Text("most connected", "共现最多") if self.frequency is None else Text("most frequent", "最常见")
         note = Text(
             f"Kept the {n:,} {basis} of {len(self.words):,} words; the option top changes this.",
             f"在 {len(self.words):,} 个词中保留了{basis.zh}的 {n:,} 个；可用 top 选项调整。",
         )
-        return replace(self.select(self.commonest(n)), chosen=True).noting(note)
+        stated = Text(
+            f"Of {len(self.words):,} words, the {n:,} {basis} were kept.",
+            f"从 {len(self.words):,} 个词中选取{basis.zh}的 {n:,} 个。",
+        )
+        return replace(self.select(self.commonest(n)), chosen=True).noting(note).stating(stated).edited(top=n)
 
     def frequent(self, least: int) -> "Corpus":
         """The words in this many documents or more, which a network then takes as they are."""
@@ -166,24 +182,36 @@ class Corpus(Result):
         if self.frequency is None:
             raise InputError(
                 f"min_frequency needs each word's frequency, which {self.source.name} lacks. Add GooSeeker's word "
-                "list (词频) or selection matrix (选词矩阵), or use the option top."
+                "list (词频) or selection matrix (选词矩阵), or use the option top.",
+                f"min_frequency 需要各词的文档频率，而 {self.source.name} 中没有。"
+                "请加入 GooSeeker 的词频表或选词矩阵，或改用 top 选项。",
             )
         kept = np.flatnonzero(self.frequency >= least)
         if len(kept) < 2:
             usable = np.sort(self.frequency)[-2:][0]
-            raise InputError(f"min_frequency={least} leaves fewer than two words. Use {usable:.0f} or less.")
+            raise InputError(
+                f"min_frequency={least} leaves fewer than two words. Use {usable:.0f} or less.",
+                f"min_frequency={least} 使剩下的词不足两个。请改为 {usable:.0f} 或更小的值。",
+            )
         note = Text(
             f"Kept the {len(kept):,} of {len(self.words):,} words with a frequency of {least:,} or more.",
             f"在 {len(self.words):,} 个词中保留了频次不低于 {least:,} 的 {len(kept):,} 个。",
         )
-        return replace(self.select(kept), chosen=True).noting(note)
+        stated = Text(
+            f"Of {len(self.words):,} words, the {len(kept):,} in {least:,} or more {self.source.unit}s were kept.",
+            f"从 {len(self.words):,} 个词中选取频次不低于 {least:,} 的 {len(kept):,} 个。",
+        )
+        return replace(self.select(kept), chosen=True).noting(note).stating(stated).edited(min_frequency=least)
 
     def _summary(self) -> list[str]:
-        documents = "no documents" if self.documents is None else f"{self.documents.shape[0]:,} documents"
+        size, words = len(self.words), listing(self.words)
+        rows = None if self.documents is None else f"{self.documents.shape[0]:,}"
+        documents = Text(f"{rows} documents", f"{rows} 篇文档") if rows else Text("no documents", "没有文档")
+        columns = "" if self.record_table is None else listing(self.record_table.columns, 12)
         return [
-            f"Corpus: {len(self.words):,} words, {documents}",
-            f"{self.source.name}, read as {self.source.kind}",
+            Text(f"Corpus: {size:,} words, {documents}", f"语料：{size:,} 个词，{documents.zh}"),
+            self.source.reading,
             *self.source.notes,
-            f"Words: {listing(self.words)}",
-            *([] if self.record_table is None else [f"Records: {listing(self.record_table.columns, 12)}"]),
+            Text(f"Words: {words}", f"词：{words}"),
+            *([Text(f"Records: {columns}", f"记录的列：{columns}")] if columns else []),
         ]

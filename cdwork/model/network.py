@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from cdwork.messages import InputError, Lang, Text
+from cdwork.messages import InputError, Lang, Text, language_of
 from cdwork.model.arrays import frozen, sort_order, word_index
 from cdwork.model.corpus import Corpus
 from cdwork.model.result import Result, Source
@@ -45,12 +45,18 @@ class Network(Result):
     def __post_init__(self) -> None:
         super().__post_init__()
         if not self.words:
-            raise InputError(f"{self.source.name} holds no words or nodes.")
+            raise InputError(f"{self.source.name} holds no words or nodes.", f"{self.source.name} 中没有任何词或节点。")
         if len(set(self.words)) != len(self.words) or self.weights.shape != (len(self.words),) * 2:
-            raise InputError(f"{self.source.name}: a network needs one row and column for each word.")
+            raise InputError(
+                f"{self.source.name}: a network needs one row and column for each word.",
+                f"{self.source.name}：网络中的每个词应恰好对应一行和一列。",
+            )
         values = self.weights.data
         if not (np.isfinite(values) & (values > 0)).all() or self.weights.diagonal().any():
-            raise InputError(f"{self.source.name}: weights must be finite and positive, with no loops.")
+            raise InputError(
+                f"{self.source.name}: weights must be finite and positive, with no loops.",
+                f"{self.source.name}：权重必须是有限的正数，且不能有自环。",
+            )
 
     @classmethod
     def from_edges(
@@ -69,7 +75,9 @@ class Network(Result):
         for bad in np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))[:1]:
             raise InputError(
                 f"{source.name}: the edge from {words[first[bad]]} to {words[second[bad]]} has the weight "
-                f"{weights[bad]:g}. A weight must be a finite number of 0 or more."
+                f"{weights[bad]:g}. A weight must be a finite number of 0 or more.",
+                f"{source.name}：从 {words[first[bad]]} 到 {words[second[bad]]} 的边权重为 {weights[bad]:g}。"
+                "权重必须是不小于 0 的有限数。",
             )
         kept = (first != second) & (weights > 0)
         matrix = sparse.csr_array((weights[kept], (first[kept], second[kept])), shape=(len(words),) * 2)
@@ -116,9 +124,8 @@ class Network(Result):
 
     @cached_property
     def lang(self) -> Lang:
-        """Chinese if a quarter or more of the words hold a Chinese character, else English."""
-        chinese = sum(any("\u3400" <= c <= "\u9fff" for c in str(word)) for word in self.words[:5000])
-        return "zh" if 4 * chinese >= min(len(self.words), 5000) else "en"
+        """The language that results are in unless `lang` is given."""
+        return language_of(self.words)
 
     @property
     def edge_count(self) -> int:
@@ -142,9 +149,12 @@ class Network(Result):
     def _summary(self) -> list[str]:
         built = ", ".join(f"{name}={value!r}" for name, value in self.options.items() if value is not None)
         return [
-            f"Network: {len(self.words):,} words, {self.edge_count:,} {'arcs' if self.directed else 'edges'}",
-            f"{self.source.name}, read as {self.source.kind}",
-            *([f"Built with {built}"] if built else []),
+            Text(
+                f"Network: {len(self.words):,} words, {self.edge_count:,} {'arcs' if self.directed else 'edges'}",
+                f"网络：{len(self.words):,} 个词，{self.edge_count:,} 条{'有向边' if self.directed else '边'}",
+            ),
+            self.source.reading,
+            *([Text(f"Built with {built}", f"构建选项：{built}")] if built else []),
             *self.source.notes,
             *self.notes,
         ]

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from cdwork.messages import Text, listing
+from cdwork.messages import NOTHING, Text, counted, listing
 from cdwork.model.arrays import entry_rows, frozen, reordered
 from cdwork.model.network import Network
 from cdwork.model.result import Result
@@ -27,6 +27,8 @@ class Partition(Result):
     details
         What else the method found, such as a hierarchy or an embedding. Each entry is also an
         attribute: ``part.details["trace"]`` is ``part.trace``.
+    title, own_steps
+        The name of the method that really ran, and what cdwork did that the method's reference does not.
     """
 
     made_by: ClassVar[str] = "cdwork.detect"
@@ -39,6 +41,8 @@ class Partition(Result):
     names: tuple[Hashable, ...] | None = None
     details: Mapping[str, Any] = field(default_factory=dict)
     notes: tuple[Text, ...] = ()
+    title: Text = NOTHING
+    own_steps: tuple[Text, ...] = ()
 
     def __getattr__(self, name: str) -> Any:
         details = vars(self).get("details", {})
@@ -68,6 +72,16 @@ class Partition(Result):
         """The number of words in community 1, 2 and so on."""
         return np.bincount(self.membership)[1:]
 
+    @property
+    def theme_count(self) -> int:
+        """How many communities are themes: the first so many. A word that stands alone is none, unless it was named."""
+        return len(self.sizes) if self.names is not None else int((self.sizes > 1).sum())
+
+    @property
+    def in_theme(self) -> np.ndarray:
+        """Whether each word belongs to a theme."""
+        return (self.membership > 0) & (self.membership <= self.theme_count)
+
     @cached_property
     def ranking(self) -> np.ndarray:
         """The words' positions by community, and within one by their prominence or else their edges inside it."""
@@ -90,10 +104,18 @@ class Partition(Result):
         return {name: [words[i] for i in group] for name, group in zip(names, groups, strict=True)}
 
     def _summary(self) -> list[str]:
-        found = list(self.communities.items())
-        return [
-            f"Partition by {self.method}: {len(found):,} communities, modularity {self.modularity:.3f}",
-            *(f"{name} ({len(words):,} words): {listing(words, 8)}" for name, words in found[:12]),
-            *([f"… and {len(found) - 12:,} smaller communities"] if len(found) > 12 else []),
-            *self.notes,
+        count, alone = self.theme_count, int((~self.in_theme).sum())
+        lines = [
+            Text(
+                f"{self.title or self.method}: {counted(count, 'theme')}, modularity {self.modularity:.3f}",
+                f"{self.title.zh or self.method}：{count:,} 个主题，模块度 {self.modularity:.3f}",
+            )
         ]
+        for name, words in list(self.communities.items())[: min(count, 12)]:
+            size, shown = len(words), listing(words, 8)
+            lines.append(Text(f"{name} ({size:,} words): {shown}", f"{name}（{size:,} 个词）：{shown}"))
+        if count > 12:
+            lines.append(Text(f"… and {count - 12:,} smaller themes", f"……另有 {count - 12:,} 个较小的主题"))
+        if alone:
+            lines.append(Text(f"Words in no theme: {alone:,}", f"未归入主题的词：{alone:,} 个"))
+        return [*lines, *self.notes]

@@ -16,7 +16,8 @@ from cycler import cycler
 from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 
-from cdwork.messages import InputError
+from cdwork.evidence.matching import matches
+from cdwork.messages import InputError, Text
 from cdwork.model import Partition
 from cdwork.options import checked
 
@@ -68,14 +69,30 @@ class Figure(matplotlib.figure.Figure):
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         image = io.BytesIO()
         self.savefig(image, format="png", pil_kwargs={"compress_level": 1})
-        return image.getvalue(), {"width": round(110 * self.get_figwidth())}
+        return image.getvalue(), {"width": self.screen_width}
+
+    @property
+    def screen_width(self) -> int:
+        return round(110 * self.get_figwidth())
+
+    def pixels(self) -> np.ndarray:
+        """The picture that a PNG file would hold, before it is compressed. The next drawing overwrites it."""
+        self.set_dpi(DPI)
+        with mpl.rc_context(STYLE):
+            self.canvas.draw()
+        return np.asarray(self.canvas.buffer_rgba())  # type: ignore[attr-defined]
+
+    def stamp(self, text: str) -> None:
+        """Write a small remark in the lower left corner."""
+        with mpl.rc_context(STYLE):
+            self.text(0.003, 0.003, text, size=6.5, color="#c8402f", ha="left", va="bottom")
 
 
 def figure(width: float, height: float, table: pd.DataFrame | None = None) -> Figure:
     """An empty figure, sized in inches."""
     made = Figure((width, height))
     FigureCanvasAgg(made)
-    made.table = table
+    made.table = None if table is None else table.copy()
     return made
 
 
@@ -126,22 +143,30 @@ def em_width(text: str) -> float:
 def colours(part: Partition, like: Partition | None = None) -> list[str]:
     """A colour for each community number from 0. Lone and unassigned words are grey.
 
-    With `like`, a community takes the colour of the one there that shares most of its words.
+    With `like`, a community takes the colour of the one there whose words it overlaps most.
     """
     slots = dict(enumerate(range(len(part.sizes)), start=1))
     if like is not None:
         theirs = pd.Series(like.membership, like.network.index).reindex(part.network.index, fill_value=0)
-        pairs, shared = np.unique(np.c_[part.membership, theirs], axis=0, return_counts=True)
-        free, slots = set(np.flatnonzero(like.sizes > 1) + 1), {}
+        ours, others, _ = matches(part.membership, theirs.to_numpy())
+        free, slots = set(range(1, like.theme_count + 1)), {}
         fresh = len(free)
-        for own, other in pairs[np.argsort(-shared, kind="stable")].tolist():
-            if own and own not in slots and other in free and part.sizes[own - 1] > 1:
+        for own, other in zip(ours.tolist(), others.tolist(), strict=True):
+            if 0 < own <= part.theme_count and own not in slots and other in free:
                 slots[own] = other - 1
                 free.remove(other)
         rest = [number for number in range(1, len(part.sizes) + 1) if number not in slots]
         slots |= {number: fresh + i for i, number in enumerate(rest)}
-    named = part.names is not None
-    return [GREY, *(shade(slots[i + 1]) if size > 1 or named else GREY for i, size in enumerate(part.sizes))]
+    return [GREY, *(shade(slots[number]) if number <= part.theme_count else GREY for number in sorted(slots))]
+
+
+def theme_labels(part: Partition, lang: str) -> list[str]:
+    """Each theme as a key names it: by its number, its leading words and its size."""
+    comma = "、" if lang == "zh" else ", "
+    return [
+        f"{label(name)}: {comma.join(label(word, 24) for word in words[:3])} ({len(words)})"
+        for name, words in list(part.communities.items())[: part.theme_count]
+    ]
 
 
 def shade(slot: int) -> str:
@@ -150,10 +175,13 @@ def shade(slot: int) -> str:
     return mpl.colors.to_hex(colorsys.hls_to_rgb(slot * 0.618034 % 1, 0.5 + slot % 3 * 0.07, 0.5))
 
 
-def detail(part: Partition, name: str, hint: str) -> Any:
+def detail(part: Partition, name: str, hint: Text) -> Any:
     """What a figure needs from a result, or an error that says how to get it."""
     if name not in part.details:
-        raise InputError(f"This result of {part.method} has no {name}. {hint}")
+        raise InputError(
+            f"This result of {part.method} has no {name}. {hint}",
+            f"方法 {part.method} 的这个结果中没有 {name}。{hint.zh}",
+        )
     return part.details[name]
 
 

@@ -60,7 +60,7 @@ def count_axis(axes: Any, counts: np.ndarray) -> None:
 def levels(part: Partition, *, lang: Lang | None = None) -> Figure:
     """The modularity of each level of a hierarchy, with the chosen level marked."""
     lang = lang or part.network.lang
-    quality = detail(part, "hierarchy", "Girvan-Newman gives one.").modularity
+    quality = detail(part, "hierarchy", Text("Girvan-Newman gives one.", "Girvan-Newman 算法才会产生。")).modularity
     made = figure(PAGE, 2.4, quality.to_frame())
     axes = axes_within(made, 46, 34, top=20)
     axes.plot(quality.index, quality, marker="o" if len(quality) <= 40 else "", ms=3)
@@ -75,12 +75,15 @@ def levels(part: Partition, *, lang: Lang | None = None) -> Figure:
 @styled
 def losses(part: Partition, *, lang: Lang | None = None) -> Figure:
     """Each loss of a trained method, by epoch."""
-    table, chinese = detail(part, "losses", "DSNE gives them."), (lang or part.network.lang) == "zh"
+    table, chinese = (
+        detail(part, "losses", Text("DSNE gives them.", "DSNE 才会产生。")),
+        (lang or part.network.lang) == "zh",
+    )
     shown = table.dropna(axis=1, how="all")
     if chinese:
         shown = shown.rename(columns=LOSSES).rename_axis("训练轮次")
     made = lines(shown if shown.size else table, ylabel="损失" if chinese else "loss")
-    made.table = table
+    made.table = table.copy()
     return made
 
 

@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from cdwork.messages import InputError, Lang, Text
-from cdwork.methods.registry import METHODS
+from cdwork.evidence.stability import Confidence, confidence_of
+from cdwork.messages import InputError, Lang, Text, said
+from cdwork.methods.registry import method_name
 from cdwork.model import Corpus, Partition
 from cdwork.options import checked
-from cdwork.plot.canvas import GREY, colours, label
+from cdwork.plot.canvas import GREY, colours, label, theme_labels
 from cdwork.plot.layout import layout
 from cdwork.tables.documents import excerpt
 
@@ -45,6 +46,10 @@ WORDING = {
     ),
     "cut": Text(f"Only the {MOST_EDGES:,} strongest edges are shown.", f"仅显示最强的 {MOST_EDGES:,} 条边。"),
 }
+RUN_AGAIN = Text(
+    "JupyterLab hides the interactive view in a notebook that it did not run. To see it, run the notebook.",
+    "对于不是在这里运行的 notebook，JupyterLab 会隐藏交互式网络；重新运行即可显示。",
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,32 +57,53 @@ class View:
     """An interactive network. Jupyter shows it; `cdwork.save(view, "view.html")` writes its page."""
 
     page: str
+    lang: Lang = "en"
 
     def __repr__(self) -> str:
-        return "An interactive view. To see it, run this cell in JupyterLab."
+        return said(
+            Text(
+                "An interactive view. To see it, run this cell in JupyterLab.",
+                "交互式网络。请在 JupyterLab 中运行此单元格查看。",
+            )
+        )
+
+    @property
+    def frame(self) -> str:
+        """The page in a sandboxed frame, which keeps its styles and script apart from those around it."""
+        return (
+            '<iframe title="cdwork" sandbox="allow-scripts" style="width:100%;height:640px;'
+            f'border:1px solid #d5d9de;box-sizing:border-box" srcdoc="{escape(self.page)}"></iframe>'
+        )
+
+    def in_notebook(self, otherwise: str) -> str:
+        """The frame, or else this markup: JupyterLab strips frames and styles from a notebook that it did not run."""
+        hiding = "<style>.cdwork-otherwise { display: none; }</style>"
+        return f'<div>{self.frame}{hiding}<div class="cdwork-otherwise">{otherwise}</div></div>'
 
     def _repr_html_(self) -> str:
-        # A sandboxed frame keeps the page's styles and script apart from the notebook's.
-        return (
-            '<div><iframe title="cdwork" sandbox="allow-scripts" style="width:100%;height:640px;'
-            f'border:1px solid #d5d9de;box-sizing:border-box" srcdoc="{escape(self.page)}"></iframe></div>'
-        )
+        return self.in_notebook(f"<p>{RUN_AGAIN.to(self.lang)}</p>")
 
 
 @checked
-def view(part: Partition | Mapping[str, Partition], *, confidence: Any = None, lang: Lang | None = None) -> View:
+def view(part: Partition | Mapping[str, Partition], *, confidence: Confidence = None, lang: Lang | None = None) -> View:
     """Explore a partition: zoom, search, hide themes, and click a word or an edge.
 
-    Given a dict of partitions of one network, it switches between them. `confidence` is a result of
-    `cdwork.stability` for the first.
+    Given a dict of partitions of one network, it switches between them. `confidence` is for the first, as in
+    `cdwork.themes`.
     """
     parts = {"": part} if isinstance(part, Partition) else part
     if not (isinstance(parts, Mapping) and parts and all(isinstance(p, Partition) for p in parts.values())):
-        raise InputError("view needs a result of cdwork.detect, or a dict of them.")
+        raise InputError(
+            "view needs a result of cdwork.detect, or a dict of them.",
+            "view 需要 cdwork.detect 的结果，或由这些结果组成的字典。",
+        )
     first = next(iter(parts.values()))
     net, lang = first.network, lang or first.network.lang
     if any(other.network.words != net.words for other in parts.values()):
-        raise InputError("The partitions in a view must have the same words.")
+        raise InputError(
+            "The partitions in a view must have the same words.", "同一个视图中的各个划分结果必须包含相同的词。"
+        )
+    stable = confidence_of(first, confidence)
     edges = sparse.triu(net.undirected, format="coo")
     kept = np.sort(np.argsort(edges.data, kind="stable")[-MOST_EDGES:])
     source, target = edges.row[kept], edges.col[kept]
@@ -87,7 +113,7 @@ def view(part: Partition | Mapping[str, Partition], *, confidence: Any = None, l
         "labels": [label(word) for word in net.words],
         "strength": _short(net.undirected.sum(axis=1)),
         "frequency": None if net.frequency is None else net.frequency.tolist(),
-        "confidence": None if confidence is None else _short(confidence.confidence.to_numpy()),
+        "confidence": None if stable is None else _short(stable.confidence.to_numpy()),
         "source": source.tolist(),
         "target": target.tolist(),
         "weight": _short(edges.data[kept]),
@@ -102,9 +128,8 @@ def view(part: Partition | Mapping[str, Partition], *, confidence: Any = None, l
     page = (folder / "explorer.html").read_text("utf-8").replace("{lang}", lang)
     page = page.replace("/* script */", (folder / "explorer.js").read_text("utf-8"))
     # With no "<" left, no word can end the script element.
-    return View(
-        page.replace('"data"', json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"), 1)
-    )
+    values = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    return View(page.replace('"data"', values, 1), lang)
 
 
 def _short(values: np.ndarray) -> list[float]:
@@ -113,20 +138,12 @@ def _short(values: np.ndarray) -> list[float]:
 
 def _method(name: str, part: Partition, first: Partition, lang: str) -> dict[str, Any]:
     places, palette = layout(part), colours(part, None if part is first else first)
-    comma = "、" if lang == "zh" else ", "
-    themes = [
-        {
-            "name": f"{label(theme)} {comma.join(label(word, 24) for word in words[:3])} ({len(words)})",
-            "colour": colour,
-        }
-        for (theme, words), colour in zip(part.communities.items(), palette[1:], strict=True)
-        if colour != GREY
-    ]
+    themes = [{"name": text, "colour": palette[n]} for n, text in enumerate(theme_labels(part, lang), 1)]
     alone = {"name": WORDING["alone"].to(lang), "colour": GREY}
     return {
-        "name": METHODS[part.method].title.to(lang) if name in ("", part.method) else str(name),
+        "name": said(method_name(part) if name in ("", part.method) else name, lang),
         "themes": [alone, *themes],
-        "theme": np.where(part.membership <= len(themes), part.membership, 0).tolist(),
+        "theme": (part.membership * part.in_theme).tolist(),
         "x": places.xy[:, 0].round(1).tolist(),
         "y": (-places.xy[:, 1]).round(1).tolist(),
         "radius": places.radius.round(1).tolist(),
@@ -135,7 +152,7 @@ def _method(name: str, part: Partition, first: Partition, lang: str) -> dict[str
 
 def _examples(corpus: Corpus, source: np.ndarray, target: np.ndarray) -> dict[str, Any]:
     """For each word and edge, excerpts of the documents that use its words most."""
-    columns = corpus.need_documents("The view").tocsc()
+    columns = corpus.need_documents().tocsc()
     most = 3 if len(source) <= 4000 else 1  # keeps the page to a few megabytes
     excerpts: dict[str, int] = {}
 

@@ -8,7 +8,8 @@ import pandas as pd
 from matplotlib.patches import Rectangle
 
 from cdwork.graph.measures import MEASURES
-from cdwork.messages import InputError, Lang, Text
+from cdwork.messages import InputError, Lang, Text, said
+from cdwork.methods.registry import title_of
 from cdwork.model import Partition
 from cdwork.options import Count
 from cdwork.plot.canvas import (
@@ -65,12 +66,14 @@ def _grid(
 
 
 @styled
-def agreement(comparison: pd.DataFrame) -> Figure:
+def agreement(comparison: pd.DataFrame, *, lang: Lang | None = None) -> Figure:
     """The NMI of every two methods, from the table of `cdwork.compare`."""
     if "agreement" not in getattr(comparison, "attrs", {}):
-        raise InputError("agreement draws the table that cdwork.compare returns.")
+        raise InputError(
+            "agreement draws the table that cdwork.compare returns.", "agreement 绘制的是 cdwork.compare 返回的表格。"
+        )
     table = pd.DataFrame(comparison.attrs["agreement"]).rename_axis("method")
-    names, values = [label(name) for name in table.index], table.to_numpy()
+    names, values = [label(said(title_of(name), lang)) for name in table.index], table.to_numpy()
     made, _ = _grid(values, names, names, "NMI", (30, 19), notes=np.char.mod("%.2f", values))
     made.table = table
     return made
@@ -99,7 +102,7 @@ def sweep(table: pd.DataFrame, *, lang: Lang = "en") -> Figure:
         axes.axvline(i * len(levels), color="white", lw=3)
         title = Text(f"pruning level\nat resolution {resolution:g}", f"剪枝水平\n分辨率 {resolution:g}")
         write(axes, (i + 0.5) * len(levels), len(measures) + 1, title.to(lang), size=8, va="top")
-    made.table = table
+    made.table = table.copy()
     return made
 
 
@@ -127,7 +130,10 @@ def heatmap(part: Partition, *, top: Count = 50, lang: Lang | None = None) -> Fi
 def memberships(part: Partition, *, like: Partition | None = None, lang: Lang | None = None) -> Figure:
     """Soft memberships: a bar for each word, shared among the communities, surest first within each."""
     name = "probabilities" if "probabilities" in part.details else "memberships"
-    table, lang = detail(part, name, "DSNE, TSCDA and lpa_seeded give them."), lang or part.network.lang
+    table, lang = (
+        detail(part, name, Text("DSNE, TSCDA and lpa_seeded give them.", "DSNE、TSCDA 和 lpa_seeded 才会产生。")),
+        lang or part.network.lang,
+    )
     table = table.iloc[part.ranking[np.unique(np.linspace(0, len(table) - 1, MOST_BARS).astype(int))], :MOST_STACKED]
     shares = np.nan_to_num(table.to_numpy(float))
     order = np.lexsort((-shares.max(axis=1), shares.argmax(axis=1)))

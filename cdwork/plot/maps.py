@@ -91,7 +91,7 @@ def mds(part: Partition, *, top: Count = 50, lang: Lang | None = None) -> Figure
 @styled
 def embedding(part: Partition, *, like: Partition | None = None, lang: Lang | None = None) -> Figure:
     """A learned embedding on its first two principal axes. Each theme's most central words are labelled."""
-    vectors = detail(part, "embedding", "DSNE gives one.").iloc[part.ranking]
+    vectors = detail(part, "embedding", Text("DSNE gives one.", "DSNE 才会产生。")).iloc[part.ranking]
     centred = vectors.to_numpy(float) - vectors.to_numpy(float).mean(axis=0)
     xy = centred @ np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1]
     table = pd.DataFrame(xy * np.where(xy[0] < 0, -1, 1), index=vectors.index, columns=["x", "y"])
@@ -105,7 +105,7 @@ def embedding(part: Partition, *, like: Partition | None = None, lang: Lang | No
 def strategic(part: Partition, *, lang: Lang | None = None) -> Figure:
     """The strategic diagram: each theme's Callon centrality against its density, split at the means."""
     lang, whole = lang or part.network.lang, themes.strategic(part)
-    table = whole.iloc[: int(np.clip(np.count_nonzero(part.sizes > 1), 1, MOST_IN_LEGEND))]
+    table = whole.iloc[: int(np.clip(part.theme_count, 1, MOST_IN_LEGEND))]
     made = figure(PAGE, 4.2, whole)
     axes = axes_within(made, 52, 50, top=20)
     comma, groups = "、" if lang == "zh" else ", ", part.communities

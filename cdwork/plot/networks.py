@@ -13,6 +13,7 @@ from matplotlib.patches import FancyArrowPatch
 from matplotlib.path import Path
 from scipy import sparse
 
+from cdwork.evidence.stability import Confidence, Stability, confidence_of
 from cdwork.graph.build import as_network, unpruned
 from cdwork.messages import InputError, Lang, Text
 from cdwork.methods.detection import detect
@@ -30,6 +31,7 @@ from cdwork.plot.canvas import (
     label,
     shade,
     styled,
+    theme_labels,
     write,
 )
 from cdwork.plot.layout import Layout, layout
@@ -41,7 +43,9 @@ BETWEEN, FAINT = "#a6a6a6", "#dedede"  # edges between communities; words not ye
 
 
 @styled
-def network(part: Any, *, confidence: Any = None, like: Partition | None = None, lang: Lang | None = None) -> Figure:
+def network(
+    part: Any, *, confidence: Confidence = None, like: Partition | None = None, lang: Lang | None = None
+) -> Figure:
     """The communities of a partition, each in its own place and colour. Node area shows frequency.
 
     Parameters
@@ -49,18 +53,17 @@ def network(part: Any, *, confidence: Any = None, like: Partition | None = None,
     part
         A partition. Given a network, the default method finds one.
     confidence
-        A result of `cdwork.stability`, to fade the unsure words.
+        As in `cdwork.themes`. It fades the unsure words, and stars the tentative themes.
     like
         Another partition of the same words, whose colours the matching communities keep.
     """
     part = part if isinstance(part, Partition) else detect(part)
     net, places, palette = part.network, layout(part), colours(part, like)
-    sure = np.ones(len(net.words))
-    if confidence is not None:
-        sure = getattr(confidence, "confidence", confidence).reindex(net.index).fillna(1).to_numpy()
+    stable = confidence_of(part, confidence)
+    sure = 1.0 if stable is None else stable.confidence.to_numpy()
     low, high = (places.xy - places.half).min(axis=0) - 8, (places.xy + places.half).max(axis=0) + 8
     width = max(high[0] - low[0], 300)
-    key, key_width, key_height = theme_key(part, palette, lang or net.lang, width)
+    key, key_width, key_height = theme_key(part, palette, lang or net.lang, width, stable)
     width, height = max(width, key_width), high[1] - low[1] + key_height
 
     table = pd.DataFrame({"community": part.labels, "x": places.xy[:, 0], "y": places.xy[:, 1]})
@@ -73,19 +76,19 @@ def network(part: Any, *, confidence: Any = None, like: Partition | None = None,
     return made
 
 
-def theme_key(part: Partition, palette: list[str], lang: str, width: float) -> tuple[dict, float, float]:
+def theme_key(
+    part: Partition, palette: list[str], lang: str, width: float, stable: Stability | None = None
+) -> tuple[dict, float, float]:
     """The arguments of a legend that names each theme by its top words, and its size in points."""
-    comma, entries = "、" if lang == "zh" else ", ", []
-    for (name, words), colour in zip(part.communities.items(), palette[1:], strict=True):
-        if colour != GREY:
-            entries.append(
-                (colour, f"{label(name)}: {comma.join(label(word, 24) for word in words[:3])} ({len(words)})")
-            )
+    weak = [] if stable is None else np.flatnonzero(~stable.stable[: part.theme_count]).tolist()
+    entries = [(palette[n + 1], name + " *" * (n in weak)) for n, name in enumerate(theme_labels(part, lang))]
     if (hidden := len(entries) - MOST_IN_LEGEND) > 0:
         rest = Text(f"and {hidden:,} smaller themes", f"另有 {hidden:,} 个较小的主题")
         entries[MOST_IN_LEGEND:] = [("none", rest.to(lang))]
-    if alone := sum(palette[number] == GREY for number in part.membership):
+    if alone := int((~part.in_theme).sum()):
         entries.append((GREY, Text(f"in no theme ({alone:,})", f"未归入主题（{alone:,}）").to(lang)))
+    if weak and weak[0] < MOST_IN_LEGEND:
+        entries.append(("none", Text("* tentative theme", "* 不稳定的主题").to(lang)))
     column = LEGEND_FONT * (max(em_width(text) for _, text in entries) + 3.2)
     columns = int(np.clip((width - 10) // column, 1, min(len(entries), 4)))
     key = {
@@ -193,13 +196,16 @@ def panels(parts: Mapping[Any, Any], *, like: Partition | None = None, columns: 
     With `like`, all keep that partition's places and colours, which shows what differs between them.
     """
     if not parts:
-        raise InputError("panels needs at least one partition or network.")
+        raise InputError("panels needs at least one partition or network.", "panels 至少需要一个划分结果或网络。")
     cells, rows = [], {}
     for name, shown in parts.items():
         net = as_network(shown)
         part = shown if isinstance(shown, Partition) else like or detect(net)
         if like is not None and net.words != like.network.words:
-            raise InputError(f"{name} does not have the same words as the partition given as like.")
+            raise InputError(
+                f"{name} does not have the same words as the partition given as like.",
+                f"{name} 与 like 所指定的划分结果包含的词不同。",
+            )
         fill = np.array(colours(part, like))[part.membership]
         cells.append(Panel(label(name, 70), net, layout(like or part), fill))
         rows[name] = {"edges": net.edge_count, "communities": len(part.sizes)}
@@ -220,7 +226,9 @@ def pruning(part: Partition, *, lang: Lang | None = None) -> Figure:
 @styled
 def trace(part: Partition, *, lang: Lang | None = None) -> Figure:
     """Label propagation sweep by sweep: a colour for each label. Long runs show the start and the end."""
-    table = detail(part, "trace", "Detect with label propagation and trace=True.")
+    table = detail(
+        part, "trace", Text("Detect with label propagation and trace=True.", "请使用标签传播算法，并设置 trace=True。")
+    )
     last = table.shape[1] - 1
     # The labels that last keep the colours of their communities.
     palette = dict(zip(table[last], np.array(colours(part))[part.membership], strict=True))
@@ -239,7 +247,9 @@ def trace(part: Partition, *, lang: Lang | None = None) -> Figure:
 @styled
 def stages(part: Partition, *, like: Partition | None = None, lang: Lang | None = None) -> Figure:
     """A seed-and-expand method step by step: influence, seeds, backbone and final communities."""
-    scores, seeds, backbone = (detail(part, name, "TSCDA gives it.") for name in ("scores", "seeds", "backbone"))
+    scores, seeds, backbone = (
+        detail(part, name, Text("TSCDA gives it.", "TSCDA 才会产生。")) for name in ("scores", "seeds", "backbone")
+    )
     net, places, palette = part.network, layout(part), np.array(colours(part, like))
     held = backbone.to_numpy(dtype=bool)
     core = np.where(held.any(axis=1), held.argmax(axis=1) + 1, 0) if held.size else 0 * part.membership

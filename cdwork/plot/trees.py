@@ -89,7 +89,7 @@ def _ochiai_tree(part: Partition, top: int) -> tuple[pd.Index, np.ndarray, Any, 
 
     table = matrix(part, kind="dissimilarity", top=top)
     if len(table) < 2:
-        raise InputError("A dendrogram needs two words or more.")
+        raise InputError("A dendrogram needs two words or more.", "绘制树状图至少需要两个词。")
     steps = linkage(squareform(table.to_numpy(), checks=False), "average")
     return table.index, steps[:, :2].astype(int), steps[:, 2], 0
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Literal
 
-from cdwork.messages import InputError, Text
+from cdwork.messages import InputError, Text, spaced
 from cdwork.model import Source
 
 Kind = Literal[
@@ -50,9 +50,12 @@ class Choices:
     def __init__(self, **options: Any) -> None:
         self.given = {name: value for name, value in options.items() if value is not None}
         self.used: set[str] = set()
+        self.word_lists: dict[str, list[str]] = {}  # what the options that hold words came to
         for name in ("encoding", "separator", "word_separator"):
             if name in self.given and not (isinstance(self.given[name], str) and self.given[name]):
-                raise InputError(f"{name} must be text, not {self.given[name]!r}.")
+                raise InputError(
+                    f"{name} must be text, not {self.given[name]!r}.", f"{name} 应为文字，而不是 {self.given[name]!r}。"
+                )
         for name in self.given.keys() & {"separator", "word_separator"}:
             # These two are hard to type in a terminal.
             self.given[name] = {"tab": "\t", "\\t": "\t", "space": " "}.get(options[name], options[name])
@@ -61,6 +64,9 @@ class Choices:
         self.used.add(name)
         return self.given.get(name, default)
 
-    def refuse_unused(self, name: str, kind: str) -> None:
+    def refuse_unused(self, name: str, kind: Text) -> None:
         for option in sorted(self.given.keys() - self.used):
-            raise InputError(f"The option {option} does not apply to {name}, which was read as {kind}.")
+            raise InputError(
+                f"The option {option} does not apply to {name}, which was read as {kind}.",
+                f"{name} 被识别为{spaced(kind.zh)}，不适用 {option} 选项。",
+            )

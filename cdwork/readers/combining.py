@@ -58,8 +58,13 @@ def _are_remarks(writings: list[Prose], tables: list[Records], counted: list[Cor
 
 def _one_export(tables: list[Records], counted: list[Corpus | Network], choices: Choices, related: bool) -> Corpus:
     """GooSeeker's tables, which all describe the same documents."""
-    names = [*(f"{part.source.name} ({part.source.kind})" for part in counted), *(table.name for table in tables)]
-    strangers = Strangers(f"These files are not the tables of one export: {listing(names)}. Read one at a time.")
+    sources = [part.source for part in counted]
+    names = [Text(f"{each.name} ({each.kind})", f"{each.name}（{each.kind.zh}）") for each in sources]
+    names += [Text(table.name, table.name) for table in tables]
+    strangers = Strangers(
+        f"These files are not the tables of one export: {listing(names)}. Read one at a time.",
+        f"这些文件不是同一次导出的表格：{listing(name.zh for name in names)}。请逐个读取。",
+    )
     corpora = [part for part in counted if isinstance(part, Corpus)]
     lists = [part for part in corpora if part.source.layout == "frequencies"]
     cowords = [part for part in corpora if part.source.layout == "coword"]
@@ -77,7 +82,8 @@ def _one_export(tables: list[Records], counted: list[Corpus | Network], choices:
         if part is not corpus and 2 * len({*corpus.words} & {*part.words}) < min(map(_size, (corpus, part))):
             raise Strangers(
                 f"{corpus.source.name} and {part.source.name} have few words in common, so they are not "
-                "tables of one export. Read one at a time."
+                "tables of one export. Read one at a time.",
+                f"{corpus.source.name} 与 {part.source.name} 共有的词很少，不是同一次导出的表格。请逐个读取。",
             )
     for table in tables:
         if (found := joined(corpus, table)) is None and not matrices:
@@ -127,7 +133,7 @@ def _checked_against(corpus: Corpus, matrix: Corpus) -> Corpus:
     ours, theirs = corpus.source.name, matrix.source.name
     held = set(corpus.words)
     if missing := [word for word in matrix.words if word not in held]:
-        problem = f"only {theirs} has {listing(missing)}"
+        problem = Text(f"only {theirs} has {listing(missing)}", f"只有 {theirs} 含有 {listing(missing)}")
     else:
         narrowed = _restricted(corpus, matrix.words)
         rows, columns = (narrowed.cooccurrence != matrix.cooccurrence).nonzero()
@@ -137,15 +143,19 @@ def _checked_against(corpus: Corpus, matrix: Corpus) -> Corpus:
                     narrowed,
                     f"Words that are not in {theirs}, set aside: {listing(left)}.",
                     f"已略去不在 {theirs} 中的词：{listing(left, separator='、')}。",
-                )
+                ).stating(Text("Only the words of the co-word matrix were kept.", "只保留共词矩阵中的词。"))
             return _noting(narrowed, f"Its co-word counts agree with {theirs}.", f"共现次数与 {theirs} 一致。")
         i, j = rows[0], columns[0]
-        problem = (
-            f"{matrix.words[i]} and {matrix.words[j]} share {narrowed.cooccurrence[i, j]:.12g} documents "
-            f"in the first and {matrix.cooccurrence[i, j]:.12g} in the second"
+        first, second = f"{narrowed.cooccurrence[i, j]:.12g}", f"{matrix.cooccurrence[i, j]:.12g}"
+        problem = Text(
+            f"{matrix.words[i]} and {matrix.words[j]} share {first} documents in the first and {second} in the second",
+            f"“{matrix.words[i]}”与“{matrix.words[j]}”的共现次数在前者中是 {first}，在后者中是 {second}",
         )
     if corpus.source.layout in MATRICES:
-        raise InputError(f"{ours} and {theirs} disagree: {problem}. Export both again, or read just one.")
+        raise InputError(
+            f"{ours} and {theirs} disagree: {problem}. Export both again, or read just one.",
+            f"{ours} 与 {theirs} 不一致：{problem.zh}。请重新导出这两个文件，或只读取其中一个。",
+        )
     # Text may have been segmented or matched differently from the matrix, which is the user's own choice.
     return _noting(
         matrix,
@@ -160,7 +170,8 @@ def _with_list(corpus: Corpus, listed: Corpus) -> Corpus:
     if not corpus.chosen and "词频" not in name:
         corpus = _restricted(corpus, listed.words)
         count = len(corpus.words)
-        return _noting(corpus, f"Kept the {count:,} words listed in {name}.", f"保留了 {name} 所列的 {count:,} 个词。")
+        kept = Text(f"The {count:,} words listed in {name} were kept.", f"保留了 {name} 所列的 {count:,} 个词。")
+        return _noting(corpus, f"Kept the {count:,} words listed in {name}.", kept.zh).stating(kept)
     if corpus.frequency is not None:
         return _unused(corpus, name)
     known = {} if listed.word_counts is None else dict(zip(listed.words, listed.word_counts, strict=True))

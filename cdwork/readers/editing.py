@@ -1,11 +1,13 @@
 """`edit`: reads the user's word lists, and applies them and the other choices to a corpus."""
 
+from dataclasses import replace
 from typing import Any
 
 from cdwork.messages import InputError
 from cdwork.model import Corpus
 from cdwork.options import Count, checked
-from cdwork.readers.wordlists import Synonyms, Words, synonym_map, word_list
+from cdwork.readers.wordlists import Synonyms, files_among, synonym_map, word_list
+from cdwork.settings import Words
 from cdwork.text.dropping import drop_and_merge
 from cdwork.text.filtering import keep_where
 
@@ -29,7 +31,7 @@ def edit(
         ``{"year": "2010-2018"}``, ``{"title": {"has": "扶贫"}}``. The tests are is, not, from, to, has and
         lacks. The name "text" stands for a document's title and text together.
     drop
-        Words to remove: a list, one string with commas between them, or a file.
+        Words to remove: a list, one string with commas or spaces between them, or a file.
     synonyms
         ``{"宾馆": "酒店"}``, ``{"酒店": ["宾馆", "饭店"]}``, or a file or table of two columns: a word, then the
         word that replaces it. Dropping the word that replaces others drops them too.
@@ -46,16 +48,25 @@ def edit(
     {'bed': 1.0, 'hotel': 2.0}
     """
     if not isinstance(corpus, Corpus):
-        name = getattr(getattr(corpus, "source", None), "name", f"a {type(corpus).__name__}")
+        name = getattr(getattr(corpus, "source", None), "name", type(corpus).__name__)
         raise InputError(
-            f"where, drop, synonyms, min_frequency and top apply to a corpus of words, and {name} is not one."
+            f"where, drop, synonyms, min_frequency and top apply to a corpus of words, and {name} is not one.",
+            f"where、drop、synonyms、min_frequency 和 top 只适用于由词组成的语料，而 {name} 不是。",
         )
     corpus = corpus.whole or corpus
     if where is not None:
-        corpus = keep_where(corpus, where)
+        corpus = keep_where(corpus, where).edited(where=where)
     if drop is not None or synonyms is not None:
-        dropped = [] if drop is None else word_list("drop", drop)
-        corpus = drop_and_merge(corpus, dropped, {} if synonyms is None else synonym_map(synonyms))
+        corpus = _drop_and_merge(corpus, drop, synonyms)
     if min_frequency is not None:
         corpus = corpus.frequent(min_frequency)
     return corpus if top is None else corpus.top(top)
+
+
+def _drop_and_merge(corpus: Corpus, drop: Words | None, synonyms: Synonyms | None) -> Corpus:
+    replacements = {} if synonyms is None else synonym_map(synonyms)
+    dropped = [] if drop is None else word_list("drop", drop, corpus)
+    dropped += [word for word, kept in replacements.items() if not kept]  # as a thesaurus says it
+    merged = {word: kept for word, kept in replacements.items() if kept}
+    source = replace(corpus.source, word_files=corpus.source.word_files + files_among(drop, synonyms))
+    return drop_and_merge(replace(corpus, source=source), dropped, merged).edited(drop=dropped, synonyms=merged)

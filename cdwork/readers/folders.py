@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path, PurePath
 
-from cdwork import manifest
-from cdwork.messages import InputError
+from cdwork import manifest, workspace
+from cdwork.messages import InputError, Text, joined
 from cdwork.readers.formats.files import NOT_DATA, SUFFIXES, is_data, system_faults
 
 PathLike = str | os.PathLike[str]
@@ -35,19 +35,23 @@ def as_paths(source: PathLike | Iterable[PathLike]) -> list[Path]:
     paths = []
     for item in source if isinstance(source, Iterable) and not isinstance(source, str) else [source]:
         if not isinstance(item, str | os.PathLike) or item == "":
-            raise InputError(f"Expected a file, a folder, a list of files or a DataFrame, not {item!r:.60}.")
-        # Windows' "Copy as path" adds the quotes.
-        path = Path(os.path.expanduser(os.fspath(item).strip('"')))  # noqa: PTH111
+            raise InputError(
+                f"Expected a file, a folder, a list of files or a DataFrame, not {item!r:.60}.",
+                f"输入应为文件、文件夹、文件列表或 DataFrame，而不是 {item!r:.60}。",
+            )
+        if (path := workspace.find(named := workspace.typed(item))) is None:
+            missing = Text(f"There is no file or folder {named}.", f"找不到文件或文件夹 {named}。")
+            raise InputError(joined([missing, workspace.help_finding(named)]))
         with system_faults(path):
-            if not path.exists():
-                raise InputError(f"There is no file or folder {path}.")
             if path.is_dir() and not _entries(path):
                 raise InputError(
-                    f"The folder {path} holds no data files ({', '.join(SUFFIXES)}). Save others in one of these forms."
+                    f"The folder {path} holds no data files ({', '.join(SUFFIXES)}). Save others in one of "
+                    "these forms.",
+                    f"文件夹 {path} 中没有数据文件（{'、'.join(SUFFIXES)}）。请把其他文件另存为这些格式之一。",
                 )
         paths.append(path)
     if not paths:
-        raise InputError("The list of files to read is empty.")
+        raise InputError("The list of files to read is empty.", "要读取的文件列表是空的。")
     return paths
 
 

@@ -67,7 +67,7 @@ def _one_row_each(records: Records) -> Records:
 
 def _refuse_strangers(corpus: Corpus, other: Records, pairs: list[tuple[int, int]], repeated: bool) -> None:
     """Every export counts from 1, so equal ids prove nothing unless the documents are the same too."""
-    texts, counts = other.fields.get("text"), corpus.need_documents("Joining")
+    texts, counts = other.fields.get("text"), corpus.need_documents()
     listed = next(filter(None, map(other.fields.get, ("matched", "segmented", "keywords"))), None)
     agreeing = []
     for ours, theirs in islice(pairs, 0, None, len(pairs) // CHECKED + 1):
@@ -80,5 +80,6 @@ def _refuse_strangers(corpus: Corpus, other: Records, pairs: list[tuple[int, int
     if 2 * sum(agreeing) < len(agreeing):
         raise InputError(
             f"{corpus.source.name} and {other.name} have different documents under the same ids, so they are not "
-            "tables of one export. Read one at a time."
+            "tables of one export. Read one at a time.",
+            f"{corpus.source.name} 与 {other.name} 中序号相同的文档内容不同，不是同一次导出的表格。请逐个读取。",
         )

@@ -41,7 +41,10 @@ def open_file(file: File, choices: Choices, alone: bool) -> Part:
         found = prose.word_file(file, alone)
         return _read_best(file, [found], choices) if isinstance(found, Table) else _checked_prose(found, choices)
     if file.suffix in (".doc", ".wps", ".docx", ".caj") or file.data.startswith(b"%PDF"):
-        raise InputError(f"{file.name} is not in a form that cdwork reads. Save it as docx or txt, with no password.")
+        raise InputError(
+            f"{file.name} is not in a form that cdwork reads. Save it as docx or txt, with no password.",
+            f"cdwork 无法读取 {file.name} 这种格式。请另存为不设密码的 docx 或 txt。",
+        )
     if file.data.startswith((workbooks.XLSX, workbooks.XLS)):
         return _read_best(file, workbooks.sheets(file, choices.use("sheet")), choices)
     encoding = choices.use("encoding") or (file.encoding() if file.data else "utf-8")
@@ -50,22 +53,29 @@ def open_file(file: File, choices: Choices, alone: bool) -> Part:
     )
     if not start:
         if alone or file.suffix != ".txt":
-            raise InputError(f"{file.name} is empty.")
+            raise InputError(f"{file.name} is empty.", f"{file.name} 是空的。")
         return Prose(file, [])
     if form := graph_format(start):
         return graph(file, form, encoding, choices)
     if markup.is_html_table(start):
         return _read_best(file, [markup.html_table(file.name, file.text(encoding))], choices)
     if file.suffix in (".xlsx", ".xlsm"):
-        raise InputError(f"{file.name} is a text file under a workbook's name. Rename it to end in .csv.")
+        raise InputError(
+            f"{file.name} is a text file under a workbook's name. Rename it to end in .csv.",
+            f"{file.name} 的扩展名是工作簿，内容却是文本。请把扩展名改为 .csv。",
+        )
     if (records := _bibliography(file, encoding, start)) is not None:
         if choices.given.get("kind") in READERS:
             raise InputError(
-                f"{file.name} holds records of documents, so kind={choices.given['kind']!r} does not apply."
+                f"{file.name} holds records of documents, so kind={choices.given['kind']!r} does not apply.",
+                f"{file.name} 是题录文件，不适用 kind={choices.given['kind']!r}。",
             )
         return records
     if file.suffix in GRAPH_SUFFIXES:
-        raise InputError(f"{file.name} is not a table, a text or a graph in a known format.")
+        raise InputError(
+            f"{file.name} is not a table, a text or a graph in a known format.",
+            f"{file.name} 不是已知格式的表格、文本或图数据。",
+        )
     if choices.given.get("kind") not in DOCUMENT_KINDS:
         prose.refuse_markup(file.name, start)
         if file.suffix == ".txt" and "\t" not in start:  # their commas would pass for a table's
@@ -75,7 +85,10 @@ def open_file(file: File, choices: Choices, alone: bool) -> Part:
 
 def open_frame(frame: pd.DataFrame, choices: Choices) -> Part:
     if frame.columns.nlevels > 1 or frame.index.nlevels > 1:
-        raise InputError("The DataFrame must have one level of column names and one of row names.")
+        raise InputError(
+            "The DataFrame must have one level of column names and one of row names.",
+            "DataFrame 的列名和行名都只能有一层。",
+        )
     # Row numbers, even those left by a filter, are labels only if the columns have them too.
     numbered = pd.api.types.is_integer_dtype(frame.index) and frame.index.name is None
     labelled = not numbered or set(map(str, frame.index)) == set(map(str, frame.columns))
@@ -91,7 +104,7 @@ def open_frame(frame: pd.DataFrame, choices: Choices) -> Part:
 
     table = Table("DataFrame", rows)
     if not table.head or frame.empty:
-        raise InputError("The DataFrame is empty.")
+        raise InputError("The DataFrame is empty.", "这个 DataFrame 是空的。")
     return _read_table(table, recognise(table), choices, headed=True)
 
 
@@ -118,7 +131,7 @@ def _read_best(file: File, tables: Iterable[Table], choices: Choices) -> Part:
         if rank == 3:
             break
     if best is None:
-        raise InputError(f"{file.name} is empty.")
+        raise InputError(f"{file.name} is empty.", f"{file.name} 是空的。")
     return _read_table(*best[1:], choices)
 
 
@@ -143,13 +156,13 @@ def _read_text(file: File, encoding: str, choices: Choices, alone: bool) -> Part
     separator, asked = choices.use("separator"), choices.given.get("kind")
     lines, columned = delimited.whole_lines(file, encoding), None
     if not lines.head:
-        raise InputError(f"{file.name} is empty.")
+        raise InputError(f"{file.name} is empty.", f"{file.name} 是空的。")
     first = lines.header[0]
     if columns.headed_columns(lines) and not re.search("[,;\t|，；]", first):
         return _read_table(delimited.single_column(file, encoding, lines), None, choices, headed=True)
     for table in delimited.readings(file, encoding, separator):
         if not table.head:
-            raise InputError(f"{file.name} is empty.")
+            raise InputError(f"{file.name} is empty.", f"{file.name} 是空的。")
         # Among other files, writing that merely happens to fall into columns is still one of the documents.
         unlikely = not alone and not separator and file.suffix == ".txt" and table.separator != "\t"
         layout = recognise(table)
@@ -229,7 +242,9 @@ def _refuse_table(found: Prose) -> None:
         if len(names) > 1 and short and len(lines) > 1 and sum(mark in line for line in lines) >= 0.9 * len(lines):
             raise InputError(
                 f"{found.file.name} seems to be a table ({listing((name[:12] for name in names), 5)}) whose rows "
-                f"differ in their number of cells. Save it again as xlsx or csv. {prose.AS_PROSE}"
+                f"differ in their number of cells. Save it again as xlsx or csv. {prose.AS_PROSE}",
+                f"{found.file.name} 似乎是表格（{listing((name[:12] for name in names), 5)}），但各行的单元格数不同。"
+                f"请重新另存为 xlsx 或 csv。{prose.AS_PROSE.zh}",
             )
 
 
@@ -237,7 +252,10 @@ def _read_table(table: Table, recognised: str | None, choices: Choices, headed: 
     named = "column" in choices.given
     layout = choices.use("kind", "documents" if named else recognised)
     if not table.sample and layout != "edges" and not (layout in DOCUMENT_KINDS and len(table.columns) == 1):
-        raise InputError(f"{table.name} has a header or a single line, and no data under it.")
+        raise InputError(
+            f"{table.name} has a header or a single line, and no data under it.",
+            f"{table.name} 只有表头或只有一行，下面没有数据。",
+        )
     if layout == "frequencies":
         return word_frequencies(table)
     if layout in READERS:

@@ -1,6 +1,7 @@
 """`read`: opens each file of an input, and makes one corpus or network of them."""
 
 import hashlib
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from cdwork import workspace
 from cdwork.messages import InputError, Text, listing, progress
 from cdwork.model import Corpus, Network
 from cdwork.options import Count, checked
@@ -16,16 +18,17 @@ from cdwork.readers.choices import Choices, Kind
 from cdwork.readers.combining import Strangers, combine
 from cdwork.readers.editing import edit
 from cdwork.readers.formats.files import SUFFIXES, UNREAD_SUFFIXES, File, load
-from cdwork.readers.limits import MOST_BYTES, within
+from cdwork.readers.limits import BYTES, MOST_BYTES, within
 from cdwork.readers.opening import Part, open_file, open_frame
-from cdwork.readers.wordlists import Synonyms, Words
+from cdwork.readers.wordlists import Synonyms, files_among
+from cdwork.settings import OPTIONS, Words
 
 GOOSEEKER_TABLES = 6  # of counts and word lists, in one export
 
 
 @checked
 def read(
-    source: Any,
+    source: Any = None,
     *,
     kind: Kind = "auto",
     sheet: str | int | None = None,
@@ -43,6 +46,7 @@ def read(
     synonyms: Synonyms | None = None,
     min_frequency: Count | None = None,
     top: Count | None = None,
+    edits: list[dict[str, Any]] | None = None,
 ) -> Corpus | Network:
     """Read words or a graph, recognising the layout by its content.
 
@@ -50,6 +54,7 @@ def read(
     ----------
     source
         A file or a DataFrame; or a folder, zip or list of one export's tables, a search's downloads, or documents.
+        A path may start from the workspace or its data/raw. None reads data/raw, or else the sample.
     kind
         The layout, in place of a guess: coword, similarity, selection, transposed, matched, segmented,
         keywords, text, lines or edges.
@@ -69,6 +74,8 @@ def read(
         raw text. Rows of a matrix and of segmented text always stay.
     where, drop, synonyms, min_frequency, top
         As in `cdwork.edit`.
+    edits
+        The options of further calls of `cdwork.edit`, to make in order.
 
     Returns
     -------
@@ -94,15 +101,27 @@ def read(
         user_words=user_words,
         duplicates=duplicates,
     )
+    given = dict(choices.given)
     if isinstance(source, pd.DataFrame):
         data = combine("DataFrame", [open_frame(source, choices)], choices, related=True)
     else:
-        data = _read_paths(folders.as_paths(source), choices)
+        data = _read_paths(folders.as_paths(workspace.default_input() if source is None else source), choices)
     choices.use("duplicates")  # what has no duplicates to drop has none to keep either
     choices.refuse_unused(data.source.name, data.source.kind)
-    edits: dict[str, Any] = {"where": where or None, "drop": drop, "synonyms": synonyms}
-    edits |= {"min_frequency": min_frequency, "top": top}
-    return data if all(value is None for value in edits.values()) else edit(data, **edits)  # type: ignore[arg-type]
+    options, lists = given | choices.word_lists, files_among(stop_words, user_words)
+    data = replace(data, source=replace(data.source, options=options, word_files=lists))
+    first = {"where": where or None, "drop": drop, "synonyms": synonyms, "min_frequency": min_frequency, "top": top}
+    for step in [first, *_steps(edits)]:
+        if any(value is not None for value in step.values()):
+            data = edit(data, **step)  # type: ignore[arg-type]
+    return data
+
+
+def _steps(edits: Any) -> list[dict[str, Any]]:
+    if not (isinstance(edits, list | None) and all(isinstance(step, dict) for step in edits or ())):
+        example = OPTIONS["edits"].example
+        raise InputError(f"edits must be a list such as {example}.", f"edits 应写成 {example} 的形式。")
+    return edits or []
 
 
 def _read_paths(paths: list[Path], choices: Choices) -> Corpus | Network:
@@ -112,22 +131,30 @@ def _read_paths(paths: list[Path], choices: Choices) -> Corpus | Network:
         files, unread = _load_all(name, paths)
         parts: list[Part] = []
         counted = 0
-        for file in progress(files, label=f"Opening {name}"):
+        for file in progress(files, label=Text(f"Opening {name}", f"正在打开 {name}")):
             parts.append(open_file(file, choices, alone=len(files) == 1))
             if (counted := counted + isinstance(parts[-1], Corpus | Network)) > GOOSEEKER_TABLES:
-                raise Strangers(f"{name} has more matrices than one export does. Read one at a time.")
+                raise Strangers(
+                    f"{name} has more matrices than one export does. Read one at a time.",
+                    f"{name} 中的矩阵多于一次导出应有的数量。请逐个读取。",
+                )
         data = combine(name, parts, choices, related=len(groups) <= 1)
     except MemoryError:
-        raise InputError(f"{name} is too large for this computer's memory.") from None
+        raise InputError(
+            f"{name} is too large for this computer's memory.", f"{name} 过大，这台电脑的内存不足。"
+        ) from None
     except Strangers as error:
         if len(groups) <= 1:
-            raise InputError(str(error)) from None
+            raise InputError(error.text) from None
         inputs = listing((" + ".join(path.name for path in group) for group in groups), separator="; ")
         raise InputError(
             f"{name} holds {len(groups)} separate inputs: {inputs}. Read one at a time, or give a list of the files "
-            f"that make one export. ({error})"
+            f"that make one export. ({error.text})",
+            f"{name} 中有 {len(groups)} 份互不相关的输入：{inputs}。请逐个读取，或把同一次导出的文件写成列表。"
+            f"（{error.text.zh}）",
         ) from None
-    source = replace(data.source, files=tuple((file.name, hashlib.sha256(file.data).hexdigest()) for file in files))
+    checksums = tuple((file.name, hashlib.sha256(file.data).hexdigest()) for file in files)
+    source = replace(data.source, files=checksums, paths=tuple(Path(os.path.abspath(path)) for path in paths))  # noqa: PTH100
     if unread:
         source = source.noting(
             Text(
@@ -151,7 +178,7 @@ def _load_all(name: str, paths: list[Path]) -> tuple[list[File], list[str]]:
             if path.suffix.lower() == ".zip" and file.suffix in UNREAD_SUFFIXES:
                 unread.append(file.name)
             else:
-                within(name, size := size + len(file.data), MOST_BYTES, "bytes")
+                within(name, size := size + len(file.data), MOST_BYTES, BYTES)
                 files.append(file)
     return files, unread
 

@@ -45,6 +45,8 @@ class Records:
         Whether the format fixes what each column means, so that nothing is left to guess.
     headed
         Whether the headings are the file's own.
+    formats
+        The names of the export formats that they came in.
     """
 
     name: str
@@ -54,15 +56,18 @@ class Records:
     notes: list[Text] = field(default_factory=list)
     tagged: bool = False
     headed: bool = True
+    formats: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
 
     @classmethod
-    def of_rows(cls, name: str, rows: Sequence[Mapping[str, str]], tags: Tags | None = None) -> Self:
+    def of_rows(cls, name: str, form: str, rows: Sequence[Mapping[str, str]], tags: Tags | None = None) -> Self:
         """From a format that labels each value of each record."""
         labels = dict.fromkeys(label for row in rows for label in row)
-        records = cls(name, {label: [row.get(label, "") for row in rows] for label in labels}, tagged=True)
+        records = cls(
+            name, {label: [row.get(label, "") for row in rows] for label in labels}, tagged=True, formats=(form,)
+        )
         return records.with_fields(tags)
 
     def with_fields(self, tags: Tags | None = None) -> Self:
@@ -90,6 +95,13 @@ class Records:
         for label in () if name in WORD_FIELDS and not self.tagged else labels[1:]:
             cells = [first or second for first, second in zip(cells, filled(self.columns[label]), strict=True)]
         self.fields[name] = list(map(cache(TIDY[name]), cells)) if name in TIDY else cells
+
+    @property
+    def are_papers(self) -> bool:
+        """Whether these are a bibliography's records, and not reviews or posts, which may have a title too."""
+        held = self.fields.keys()
+        cited = {"title", "keywords"} <= held and held & {"year", "authors", "institutions", "source"}
+        return bool(self.formats or held & {"doi"} or ((cited or "abstract" in held) and "text" not in held))
 
     def note(self, en: str, zh: str) -> None:
         self.notes.append(Text(en, zh))

@@ -31,7 +31,7 @@ def _are_sentiment_tables(parts: Sequence[Records]) -> bool:
 def stacked(name: str, parts: Sequence[Records]) -> Records:
     """The records one after another, with a column that says which file each came from."""
 
-    def joined(tables: list[dict[str, list[str]]]) -> dict[str, list[str]]:
+    def end_to_end(tables: list[dict[str, list[str]]]) -> dict[str, list[str]]:
         return {
             label: [
                 *chain.from_iterable(
@@ -41,7 +41,7 @@ def stacked(name: str, parts: Sequence[Records]) -> Records:
             for label in dict.fromkeys(chain.from_iterable(tables))
         }
 
-    columns, fields = joined([part.columns for part in parts]), joined([part.fields for part in parts])
+    columns, fields = end_to_end([part.columns for part in parts]), end_to_end([part.fields for part in parts])
     columns[unused("file", columns)] = [part.name for part in parts for _ in range(len(part))]
     if len(set(fields.get("id", ()))) < sum(map(len, parts)):  # each file counts from 1 again
         fields.pop("id", None)
@@ -53,9 +53,9 @@ def stacked(name: str, parts: Sequence[Records]) -> Records:
         Text(f"Joined the records of {len(parts):,} files: {files}.", f"已合并 {len(parts):,} 个文件的记录：{files}。")
     ]
     notes += [note for part in parts for note in credited(part.name, part.notes)]
-    return Records(
-        name, columns, fields, origins, notes, any(part.tagged for part in parts), all(part.headed for part in parts)
-    )
+    tagged, headed = any(part.tagged for part in parts), all(part.headed for part in parts)
+    formats = tuple(dict.fromkeys(chain.from_iterable(part.formats for part in parts)))
+    return Records(name, columns, fields, origins, notes, tagged, headed, formats)
 
 
 def credited(name: str, notes: Sequence[Text]) -> list[Text]:

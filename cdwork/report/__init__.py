@@ -1,1 +1,1 @@
-"""The report: what its notebook calls, and the command that runs that notebook and renders its page."""
+"""Partition -> results -> sections of blocks -> a notebook and a web page; and the command's way of running it."""

@@ -1,63 +1,95 @@
 """A report for each of many exports, and an index page."""
 
 import csv
-from collections.abc import Callable, Mapping, Sequence
-from html import escape
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from cdwork.messages import InputError, Text
+from cdwork import manifest, workspace
+from cdwork.messages import InputError, Text, language, language_of
 from cdwork.privacy import masked
 from cdwork.publishing import staging
 from cdwork.readers import exports
-from cdwork.report.folder import INDEX, publish_index
-from cdwork.report.page import shell
-from cdwork.report.parameters import refuse_unknown
-from cdwork.report.running import RunFailed, declared_parameters, run
+from cdwork.report.folder import INDEX, PAGE, publish_index
+from cdwork.report.page import shell, text
+from cdwork.report.running import run
+from cdwork.report.templates import Template
 
 
-def run_all(inputs: Sequence[Path], folder: Path, parameters: Mapping[str, Any], tell: Callable[[str], None]) -> int:
-    """Carry on past any export that fails, and return how many did."""
-    refuse_unknown(parameters, declared_parameters())
-    missing = [[path] for path in inputs if not path.exists()]
+class Outcome(NamedTuple):
+    """What became of one export: its folder and each theme's words, or else its fault."""
+
+    title: str
+    folder: Path
+    themes: list[list[str]]
+    fault: Text | None = None
+
+
+def run_all(template: Template, options: Mapping[str, Any], folder: Path, tell: Callable[[Text], None]) -> None:
+    """Carry on past any export that fails, and raise at the end if any did."""
+    inputs = list(map(Path, options.get("input") or workspace.default_input()))
     present = [path for path in inputs if path.exists()]
-    groups = (exports(present) if present else []) + missing
-    rows, taken, failed, chinese = [], {INDEX}, 0, False
+    groups = (exports(present) if present else []) + [[path] for path in inputs if path not in present]
+    outcomes, taken = [], {INDEX}
     for number, group in enumerate(groups, 1):
-        name = stem = group[0].stem.strip(". ") or "export"
-        while name.casefold() in taken:
-            name = f"{stem}-{len(taken)}" if name == stem else f"{name}-"
-        taken.add(name.casefold())
-        tell(f"[{number}/{len(groups)}] {group[0].name}")
-        title = escape(", ".join(path.name for path in group))
+        step = f"[{number}/{len(groups)}] {group[0].name}"
+        tell(Text(step, step))
+        title, own = ", ".join(path.name for path in group), folder / _free_name(group[0], taken)
         try:
-            page = run(group, folder / name, parameters, tell)
-        except (InputError, RunFailed) as error:
-            tell(f"  Failed: {error}")
-            failed += 1
-            rows.append(f'<tr><td>{title}</td><td class="warning">{escape(masked(str(error)))}</td></tr>')
-        else:
-            chinese |= '<html lang="zh' in page.read_text("utf-8")[:100]
-            rows.append(
-                f'<tr><td><a href="{quote(name)}/report.html">{title}</a></td><td>{_themes(page.parent)}</td></tr>'
+            run(
+                template,
+                {**options, "input": [str(path.absolute() if path.exists() else path.name) for path in group]},
+                own,
+                tell,
             )
-
-    lang = parameters.get("lang") or ("zh" if chinese else "en")
-    made = len(groups) - failed
-    title = Text(f"Reports: {made} made, {failed} failed", f"批量报告：成功 {made} 份，失败 {failed} 份").to(lang)
-    head = Text("<th>Input</th><th>Leading themes</th>", "<th>输入</th><th>主要主题</th>").to(lang)
-    body = f"<h1>{title}</h1><table><thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table>"
+            outcomes.append(Outcome(title, own, _themes(own)))
+        except InputError as error:
+            tell(Text(f"  Failed: {error.text}", f"  失败：{error.text.zh}"))
+            outcomes.append(Outcome(title, own, [], error.text))
+    words = [word for each in outcomes for theme in each.themes for word in theme]
+    on_sample = any(workspace.is_sample(manifest.inputs(each.folder)) for each in outcomes) and len(outcomes) == 1
     with staging(folder) as stage:
-        (stage / INDEX).write_text(shell(title, lang, body), "utf-8")
-        for note in publish_index(stage, folder):
-            tell(note)
-    return failed
+        lang = options.get("lang") or (language_of(words) if words else language())
+        (stage / INDEX).write_text(_index(outcomes, lang, on_sample), "utf-8")
+        notes = publish_index(stage, folder)
+    index = (folder / INDEX).resolve()
+    for note in (*notes, *[workspace.ON_THE_SAMPLE] * on_sample, Text(f"Index: {index}", f"目录：{index}")):
+        tell(note)
+    if failed := sum(each.fault is not None for each in outcomes):
+        raise InputError(f"{failed} of the exports failed. The index says why.", f"有 {failed} 份失败，原因见目录页。")
 
 
-def _themes(folder: Path) -> str:
+def _free_name(path: Path, taken: set[str]) -> str:
+    name = stem = path.stem.strip(". ") or "export"
+    while name.casefold() in taken:
+        name = f"{stem}-{len(taken)}" if name == stem else f"{name}-"
+    taken.add(name.casefold())
+    return name
+
+
+def _themes(folder: Path) -> list[list[str]]:
     themes: dict[str, list[str]] = {}
     with (folder / "communities.csv").open(encoding="utf-8-sig", newline="") as file:
         for row in csv.DictReader(file):
             themes.setdefault(row["community"], []).append(row["word"])
-    return "<br>".join(escape(", ".join(words[:5])) for words in list(themes.values())[:5])
+    return [words[:5] for words in themes.values() if len(words) > 1][:5]
+
+
+def _index(outcomes: list[Outcome], lang: str, on_sample: bool) -> str:
+    def row(each: Outcome) -> str:
+        if each.fault is not None:
+            return (
+                f'<td>{text(each.title, lang)}</td><td class="warning">{text(masked(each.fault.to(lang)), lang)}</td>'
+            )
+        themes = "<br>".join(text(", ".join(words), lang) for words in each.themes)
+        return f'<td><a href="{quote(each.folder.name)}/{PAGE}">{text(each.title, lang)}</a></td><td>{themes}</td>'
+
+    failed = sum(each.fault is not None for each in outcomes)
+    made = len(outcomes) - failed
+    title = Text(f"Reports: {made} made, {failed} failed", f"批量报告：成功 {made} 份，失败 {failed} 份").to(lang)
+    head = Text("<th>Input</th><th>Leading themes</th>", "<th>输入</th><th>主要主题</th>").to(lang)
+    remark = f'<p class="warning">{text(workspace.ON_THE_SAMPLE, lang)}</p>' * on_sample
+    rows = "".join(f"<tr>{row(each)}</tr>" for each in outcomes)
+    table = f'<div class="table scroll"><table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>'
+    return shell(title, lang, f"<h1>{title}</h1>{remark}{table}")

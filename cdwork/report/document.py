@@ -1,139 +1,119 @@
-"""`Report`: what the report notebook calls, a section at a time."""
+"""`Report`: a partition's sections, to show in a notebook and to save as a folder."""
 
-from collections.abc import Mapping
-from pathlib import Path
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from cdwork import workspace
-from cdwork.export import sheets
-from cdwork.export.graphs import edge_table
-from cdwork.export.saving import contents
-from cdwork.graph.build import network
-from cdwork.messages import InputError, Lang, Text, unknown
-from cdwork.methods.detection import detect
+from cdwork.messages import Text, said, speaking
 from cdwork.methods.registry import METHODS
-from cdwork.options import Whole, checked, declared
-from cdwork.publishing import staging
-from cdwork.readers import read
-from cdwork.report import appendices, evidence, findings
-from cdwork.report.folder import publish_report
-from cdwork.report.study import Study
-from cdwork.report.writer import Writer
-
-MOST_SHEET_ROWS = 100_000  # more documents or edges go only in a csv, which is far quicker to write
-GRAPH_FILES = ("network.gexf", "network.graphml", "network.net", "vosviewer-map.txt")
+from cdwork.options import declared
+from cdwork.publishing import destination, staging
+from cdwork.report import contents, notebook, places
+from cdwork.report.blocks import Block, numbered
+from cdwork.report.chain import analyse, settings_of
+from cdwork.report.folder import PAGE, publish_report
+from cdwork.report.results import Results
+from cdwork.report.sections import CHAPTERS
+from cdwork.settings import OPTIONS, Settings
 
 
 class Report:
-    """Reads the input and finds its themes. Each method then shows a section, and `save` writes the files.
+    """A report on a partition. Each method shows some of its sections, and `save` writes them all to a folder.
 
-    With no `input` it takes the workspace's data/raw, or else the sample. Other options go to whichever of
-    `read`, `network` and the method takes them; None stands for the default.
+    Given a path, a corpus or a network, it takes the steps that remain; given nothing, it reads the workspace's
+    data/raw, or else the sample. The options are those of `cdwork.Settings`, and any of the method's own.
 
-    Parameters
+    Attributes
     ----------
-    runs, shuffles
-        The repeats of the stability check and the significance test; 0 skips one. By default they are
-        fewer for large inputs, and the report says so.
-    compare
-        Whether to run the other methods too.
+    partition, folder
+        What it reports on, and where it saves.
+    settings, options
+        The settings that give it from its files, and those among them that are not the defaults.
     """
 
-    @checked
-    def __init__(
-        self,
-        input: Any = None,
-        *,
-        output_dir: Any = None,
-        lang: Lang | None = None,
-        method: str | None = None,
-        method_options: Mapping[str, Any] | None = None,
-        seed: Whole = 0,
-        runs: Whole | None = None,
-        shuffles: Whole | None = None,
-        compare: bool = True,
-        **options: Any,
-    ) -> None:
-        if method and (not isinstance(method, str) or method not in METHODS):
-            raise unknown("method", method, METHODS)
-        if not isinstance(method_options or {}, Mapping):
-            raise InputError(f'method_options must be a mapping such as {{"steps": 5}}, not {method_options!r}.')
-        self.folder = Path(str(output_dir)).expanduser() if output_dir else workspace.default_output()
-        # prune=None means unpruned, as it does in `network`.
-        given = {name: value for name, value in options.items() if not _is_blank(value) or name == "prune"}
-        recorded = {**given, "seed": seed}
-        building = {name: given.pop(name) for name in declared(network) if name in given}
-        reading = {name: given.pop(name) for name in declared(read) if name in given}
-        if isinstance(input, int | float):  # papermill turns a name such as 2024 into a number
-            input = str(input)
-        source = (
-            (workspace.own_files() or workspace.sample())
-            if input is None or (isinstance(input, str | list) and not input)
-            else input
-        )
-        net = network(read(source, **reading), **building)
-        self.partition = detect(net, method or None, **{"seed": seed, **given, **(method_options or {})})
-        self._out = Writer(lang or net.lang)
-        self._study = Study(self.partition, runs, shuffles, compare, self._out.lang)
-        others = {"method_options": method_options, "runs": runs, "shuffles": shuffles, "compare": compare}
-        self.options = {
-            "method": self.partition.method,
-            **recorded,
-            "lang": self._out.lang,
-            **{name: value for name, value in others.items() if value not in (None, {})},
-        }
+    def __init__(self, input: Any = None, **options: Any) -> None:
+        asked = _settings(input, options)
+        with speaking(asked.lang):
+            self.partition = analyse(asked)
+        self.settings = settings_of(self.partition, asked)
+        self.folder = workspace.output_folder(asked.output_dir)
+        self._results = Results(self.partition, self.settings)
+        self._chapters: dict[str, list[Block]] = {}
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {name: value for name, value in self.settings.changed().items() if name not in ("input", "output_dir")}
 
     def findings(self) -> None:
         """The themes, their figure, their typical documents and the words that bridge them."""
-        findings.findings(self._study, self._out)
+        self._show("findings")
 
     def data(self) -> None:
         """What was read, and the network before and after pruning."""
-        findings.data(self._study, self._out)
+        self._show("data")
 
     def evidence(self) -> None:
         """Significance, stability, and the effect of the settings."""
-        evidence.evidence(self._study, self._out)
+        self._show("evidence")
 
     def comparison(self) -> None:
         """Every method's scores, their agreement, and the interactive view."""
-        evidence.comparison(self._study, self._out)
-        evidence.exploration(self._study, self._out)
+        self._show("comparison")
 
     def appendices(self) -> None:
         """Co-word tables, each method's figures, a methods paragraph, and the options and versions."""
-        appendices.coword_tables(self._study, self._out)
-        appendices.each_method(self._study, self._out)
-        appendices.write_up(self._study, self._out, self.options)
+        self._show("appendices")
 
     def save(self) -> None:
-        """Write the tables, the graph files, and the figures shown so far."""
-        with staging(self.folder) as stage:
+        """Write the web page, tables, figures, graph files and options.yaml, in place of any earlier ones."""
+        read = self.partition.network.source.files
+        with speaking(self.settings.lang), staging(self.folder) as stage:
             (stage / "figures").mkdir()
-            for name, data in self._files().items():
+            blocks = list(chain.from_iterable(map(self._blocks, CHAPTERS)))
+            for name, data in contents.files(self._results, blocks).items():
                 (stage / name).write_bytes(data)
-            notes = publish_report(stage, self.folder, self.partition.network.source.files)
-        # The notebook keeps what is printed, and a whole path often holds its owner's name.
-        where = self.folder.name if self.folder.is_absolute() else self.folder
-        for note in (Text(f"Saved in {where}", f"结果已保存到 {where}"), *notes):
-            print(note.to(self._out.lang))
+            notes = publish_report(stage, self.folder, read)
+        places.remember(self.settings, read)
+        where = workspace.shown(destination(self.folder))
+        saved = Text(f"Saved in {where}. Open {PAGE} there.", f"结果已保存到 {where}，请打开其中的 {PAGE}。")
+        for note in (*[workspace.ON_THE_SAMPLE] * self._results.on_sample, saved, *notes):
+            print(said(note, self._results.lang))
 
-    def _files(self) -> dict[str, bytes]:
-        part, tables = self.partition, self._study.tables | self._out.sheets
-        files = self._out.files | {
-            "communities.csv": sheets.csv(tables["communities"]),
-            "edges.csv": sheets.csv(edge_table(part.network)),
-        }
-        if len(tables["edges"]) > MOST_SHEET_ROWS:
-            del tables["edges"]
-        if len(tables.get("documents", ())) > MOST_SHEET_ROWS:
-            files["documents.csv"] = sheets.csv(tables.pop("documents"))
-        files["results.xlsx"] = sheets.workbook(tables)
-        for name in GRAPH_FILES:
-            files |= contents(part, name)
-        files["vosviewer-network.txt"] = files.pop("vosviewer-map-network.txt")
-        return files
+    def _ipython_display_(self) -> None:
+        self.findings()
+
+    def _show(self, chapter: str) -> None:
+        notebook.show(self._blocks(chapter), self._results.lang)
+
+    def _blocks(self, chapter: str) -> list[Block]:
+        """The chapters before this one are made first, since its tables and figures are numbered on from theirs."""
+        for name, sections in CHAPTERS.items():
+            if name not in self._chapters:
+                with speaking(self.settings.lang), _older_objects_spared():
+                    blocks = [block for section in sections for block in section(self._results)]
+                self._chapters[name] = numbered(blocks, chain.from_iterable(self._chapters.values()))
+            if name == chapter:
+                break
+        return self._chapters[chapter]
 
 
-def _is_blank(value: Any) -> bool:
-    return value is None or (isinstance(value, str) and not value)
+@contextmanager
+def _older_objects_spared() -> Iterator[None]:
+    """Figures set off many searches for garbage, and each would go through all the libraries' objects again."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+
+
+def _settings(input: Any, options: dict[str, Any]) -> Settings:
+    """A method's own options may be given beside the others."""
+    theirs = {"weighted", *(name for method in METHODS.values() for name in declared(method.run))} - OPTIONS.keys()
+    own = {name: value for name in theirs & options.keys() if (value := options.pop(name)) is not None}
+    settings = Settings.of({**options, "input": input})
+    return replace(settings, method_options={**own, **(settings.method_options or {})})

@@ -1,6 +1,7 @@
 """Replaces an earlier report in a folder, and never loses a file that someone else wrote or changed there."""
 
 import hashlib
+import os
 import shutil
 import tempfile
 from collections.abc import Collection, Iterable
@@ -13,8 +14,8 @@ from cdwork import manifest
 from cdwork.messages import InputError, Text, listing
 from cdwork.publishing import publish, staged
 
-# The notebook writes no page, and may itself be the folder's report.ipynb, so it leaves these where they are.
-PAGES = ("report.html", "report.ipynb")
+PAGE, NOTEBOOK, OPTIONS_FILE = "report.html", "report.ipynb", "options.yaml"
+OTHER_OPTIONS_FILE = "report-options.yaml"
 INDEX = "index.html"  # of a batch, which can share a folder with a single report
 
 
@@ -24,17 +25,31 @@ def refuse_foreign(folder: Path, names: Iterable[str]) -> None:
     if taken := [name for name in names if name not in ours and (folder / name).exists()]:
         raise InputError(
             f"{folder} holds files that are not from a report and would be replaced: {listing(taken, 3)}. "
-            "Move them, or choose another folder."
+            "Move them, or choose another folder.",
+            f"{folder} 中有不属于报告的文件会被覆盖：{listing(taken, 3, '、')}。请把它们移走，或换一个文件夹。",
         )
 
 
 def publish_report(stage: Path, folder: Path, inputs: Collection[tuple[str, str]]) -> list[Text]:
     """Move a staged report into its folder, and say what was kept of the files that it replaces."""
     with _turn(folder):
+        ours = manifest.written(folder)
+        notes = [_spare_options(stage)] if OPTIONS_FILE not in ours and (folder / OPTIONS_FILE).exists() else []
         fresh = _checksums(stage)
         refuse_foreign(folder, fresh)
-        stale = manifest.written(folder).keys() - {*fresh, *PAGES, INDEX}
-        return _replace(stage, folder, fresh, stale, inputs)
+        # An earlier run's notebook goes with the rest of its analysis, unless it is the one that is running.
+        running = Path(os.environ.get("JPY_SESSION_NAME", "")).name == NOTEBOOK and folder.samefile(".")
+        stale = ours.keys() - {*fresh, INDEX, *[NOTEBOOK] * running}
+        return notes + _replace(stage, folder, fresh, stale, inputs)
+
+
+def _spare_options(stage: Path) -> Text:
+    """The user's own options file has this name too, and may be the very one that the run was given."""
+    (stage / OPTIONS_FILE).rename(stage / OTHER_OPTIONS_FILE)
+    return Text(
+        f"The folder has an {OPTIONS_FILE} of yours, so this report's is named {OTHER_OPTIONS_FILE}.",
+        f"文件夹中已有你自己的 {OPTIONS_FILE}，因此本报告的选项保存为 {OTHER_OPTIONS_FILE}。",
+    )
 
 
 def publish_index(stage: Path, folder: Path) -> list[Text]:

@@ -1,42 +1,83 @@
-"""Turns an executed report notebook into one offline page, with no code, warnings or progress bars."""
+"""Blocks as HTML, and as one web page that needs no network."""
 
-import re
+import base64
+from collections.abc import Sequence
+from html import escape
 from importlib.resources import files
-from typing import Any
+from urllib.parse import quote
 
-from cdwork.messages import Text
+from cdwork.messages import Text, said
+from cdwork.report.blocks import Block, Figure, Heading, Interactive, Paragraph, Points, Table
+from cdwork.report.drawing import Drawing
 
-HEADING = re.compile(r'<h([12]) id="([^"]+)" lang="(\w+)">(.*?)</h\1>', re.DOTALL)
-WRAPPER = re.compile(r"^<div[^>]*>|</div>$")
+
+def page(blocks: Sequence[Block], lang: str) -> str:
+    """The whole report, with a list of its sections after the first lines."""
+    title, *sections = (block for block in blocks if isinstance(block, Heading) and block.level < 3)
+    links = "".join(f'<a href="#{each.anchor}">{text(each.text, lang)}</a>' for each in sections)
+    parts = [markup(block, lang) for block in blocks]
+    parts.insert(blocks.index(sections[0]), f'<nav aria-label="{Text("Contents", "目录").to(lang)}">{links}</nav>')
+    return shell(text(title.text, lang), lang, "\n".join(parts))
 
 
 def shell(title: str, lang: str, body: str) -> str:
     """A whole page. `title` and `body` are markup."""
-    style = (files(__package__) / "page.css").read_text("utf-8")
     return (
         f'<!doctype html>\n<html lang="{"zh-CN" if lang == "zh" else lang}">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n<link rel="icon" href="data:,">\n'
-        f"<title>{title}</title>\n<style>\n{style}</style>\n</head>\n<body>\n<main>\n{body}\n</main>\n</body>\n</html>\n"
+        f"<title>{title}</title>\n<style>\n{style('blocks.css')}{style('page.css')}</style>\n</head>\n"
+        f'<body>\n<main class="cdwork">\n{body}\n</main>\n</body>\n</html>\n'
     )
 
 
-def render(notebook: Any) -> str:
-    blocks: list[str] = []
-    headings: list[tuple[Any, ...]] = []
-    image = ""
-    for output in (output for cell in notebook.cells for output in cell.get("outputs", ())):
-        role = output.get("metadata", {}).get("cdwork")
-        if role == "figure":
-            kind = next(kind for kind in output.data if kind.startswith("image/"))
-            image = f'width="{output.metadata[kind]["width"]}" src="data:{kind};base64,{output.data[kind]}"'
-        elif role is not None:
-            markup = WRAPPER.sub("", output.data["text/html"])
-            if role == "caption":
-                markup = f'<figure><img alt="{re.sub("<[^>]*>", "", markup)}" {image}>{markup}</figure>'
-            elif role == "heading" and (found := HEADING.match(markup)):
-                headings.append((len(blocks), *found.groups()[1:]))
-            blocks.append(markup)
-    (_, _, lang, title), *sections = headings
-    links = "".join(f'<a href="#{anchor}">{text}</a>' for _, anchor, _, text in sections)
-    blocks.insert(sections[0][0], f'<nav aria-label="{Text("Contents", "目录").to(lang)}">{links}</nav>')
-    return shell(title, lang, "\n".join(blocks))
+def style(name: str) -> str:
+    return (files(__package__) / name).read_text("utf-8")
+
+
+def text(words: object, lang: str) -> str:
+    return escape(said(words, lang))
+
+
+def markup(block: Block, lang: str) -> str:
+    match block:
+        case Heading(level, anchor, title):
+            return f'<h{level} id="{escape(anchor)}">{text(title, lang)}</h{level}>'
+        case Paragraph(words, look):
+            return f'<p class="{look}">{text(words, lang)}</p>' if look else f"<p>{text(words, lang)}</p>"
+        case Points(items):
+            return f"<ul>{''.join(f'<li>{text(item, lang)}</li>' for item in items)}</ul>" if items else ""
+        case Table():
+            return _table(block, lang)
+        case Figure():
+            links = " ".join(f'<a href="figures/{quote(block.name)}.{end}">{end.upper()}</a>' for end in ("png", "svg"))
+            below = f'<figcaption>{caption(block, lang)} <span class="files">{links}</span></figcaption>'
+            return f"<figure>{image(block.drawing, text(block.caption, lang))}{below}</figure>"
+        case Interactive(view):
+            return view.frame
+
+
+def caption(block: Table | Figure, lang: str) -> str:
+    return f"<b>{text(block.label, lang)}</b> {text(block.caption, lang)}"
+
+
+def image(drawing: Drawing, description: str) -> str:
+    kind, data = drawing.shown
+    return (
+        f'<img alt="{description}" width="{drawing.width}" src="data:{kind};base64,{base64.b64encode(data).decode()}">'
+    )
+
+
+def _table(table: Table, lang: str) -> str:
+    """The caption stands outside the box that scrolls sideways on a phone."""
+    sides = [' class="number"' * numeric for numeric in table.numeric]
+    dots = [f'<span style="color:{colour}">●</span>&nbsp;' for colour in table.colours] or [""] * len(table.rows)
+
+    def row(tag: str, cells: Sequence[str], dot: str = "") -> str:
+        shown = [dot * (column == 0) + text(cell, lang) for column, cell in enumerate(cells)]
+        return f"<tr>{''.join(f'<{tag}{side}>{cell}</{tag}>' for side, cell in zip(sides, shown, strict=True))}</tr>"
+
+    body = "".join(row("td", cells, dot) for cells, dot in zip(table.rows, dots, strict=True))
+    return (
+        f'<div class="table"><p class="caption">{caption(table, lang)}</p><div class="scroll">'
+        f"<table><thead>{row('th', table.header)}</thead><tbody>{body}</tbody></table></div></div>"
+    )

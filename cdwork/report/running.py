@@ -1,68 +1,79 @@
-"""Runs the report notebook with papermill, and puts its files, its page and itself in a folder."""
+"""What `cdwork report` does: runs a report's notebook with papermill, and puts it in the folder beside its results."""
 
+import ast
 import json
 import logging
 import subprocess
-from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Mapping
+from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
-from cdwork import manifest
-from cdwork.messages import InputError
+from cdwork import manifest, workspace
+from cdwork.messages import InputError, Text, joined, progress, said
+from cdwork.parameters import statements
 from cdwork.publishing import staging
-from cdwork.report.folder import PAGES, publish_report, refuse_foreign
-from cdwork.report.page import render
-from cdwork.report.parameters import INJECTED, assigned, refuse_unknown, word_files
-from cdwork.workspace import BUNDLE
+from cdwork.report.folder import NOTEBOOK, PAGE, publish_report, refuse_foreign
+from cdwork.report.templates import Template
 
-NOTEBOOK = BUNDLE / "notebooks" / "report.ipynb"
-
-
-class RunFailed(RuntimeError):
-    """The run broke off through no fault in the user's file or options."""
-
-
-def declared_parameters() -> list[str]:
-    cells = json.loads(NOTEBOOK.read_bytes())["cells"]
-    return assigned("".join(next(cell for cell in cells if "parameters" in cell["metadata"].get("tags", ()))["source"]))
+STEPS = {
+    "cd.Report(": Text("Finding themes", "发现主题"),
+    ".findings(": Text("Checking them", "检验主题"),
+    ".evidence(": Text("Trying other settings", "尝试其他设置"),
+    ".comparison(": Text("Running other methods", "运行其他方法"),
+    ".appendices(": Text("Drawing figures", "绘图"),
+    ".save(": Text("Saving", "保存"),
+}
 
 
-def run(inputs: Sequence[Path], folder: Path, parameters: Mapping[str, Any], tell: Callable[[str], None]) -> Path:
+def run(template: Template, options: Mapping[str, Any], folder: Path, tell: Callable[[Text], None]) -> Path:
     """Make a report and return its page. Whatever goes wrong, an earlier report in `folder` stays whole."""
-    refuse_unknown(parameters, declared_parameters())
-    for path in inputs:
-        if not path.exists():
-            raise InputError(f"{path} does not exist. Check the name, and put it in quotes if it has spaces.")
-    refuse_foreign(folder, PAGES)  # now, to spare the wait
-
-    def given(spelling: Callable[[Path], str]) -> dict[str, Any]:
-        lists = {name: spelling(path) for name, path in word_files(parameters).items()}
-        if isinstance(model := parameters.get("vectors"), str) and Path(model).is_dir():
-            lists["vectors"] = spelling(Path(model))
-        return {**parameters, **lists, "input": list(map(spelling, inputs)), "output_dir": "."}
-
+    # Both would be found out later, but only after a wait.
+    refuse_foreign(folder, [PAGE, NOTEBOOK])
+    for path in map(Path, options.get("input") or ()):
+        if workspace.find(path) is None:
+            missing = Text(
+                f"{path} does not exist. Check the name, and put it in quotes if it has spaces.",
+                f"找不到 {path}。请检查名称；名称中有空格时，请用英文引号括起来。",
+            )
+            raise InputError(joined([missing, workspace.help_finding(path)]))
     with staging(folder) as stage:
-        # The kernel works inside the stage, so every path must be absolute.
-        notebook = _execute(given(lambda path: str(path.absolute())), stage, folder)
-        _forget_paths(notebook, given(lambda path: path.resolve().name))
-        (stage / "report.ipynb").write_text(json.dumps(notebook, ensure_ascii=False, indent=1), "utf-8")
-        (stage / "report.html").write_text(render(notebook), "utf-8")
+        notebook = _execute(template, {**options, "output_dir": str(stage)}, folder)
+        if not (stage / PAGE).exists():
+            raise InputError(
+                "The notebook saved no report in output_dir. It must pass that to cd.Report and call report.save().",
+                "notebook 没有把报告保存到 output_dir。它应把 output_dir 传给 cd.Report，并调用 report.save()。",
+            )
+        _forget_paths(notebook, stage)
+        (stage / NOTEBOOK).write_text(json.dumps(notebook, ensure_ascii=False, indent=1), "utf-8")
         for note in publish_report(stage, folder, manifest.inputs(stage)):
             tell(note)
-    return folder / "report.html"
+    return folder / PAGE
 
 
-def _forget_paths(notebook: Any, parameters: dict[str, Any]) -> None:
+def _forget_paths(notebook: Any, stage: Path) -> None:
     """Make the notebook fit to share: a path on this computer often holds its owner's name."""
     del notebook.metadata["papermill"]
     for cell in notebook.cells:
-        if "injected-parameters" in cell.metadata.get("tags", ()):
-            cell.source = INJECTED + "".join(f"{name} = {value!r}\n" for name, value in parameters.items())
-        if "outputs" in cell:  # a warning starts with the path of its library
+        if cell.cell_type == "code":
+            cell.source = _with_names_for_paths(cell.source, {str(stage): "./"})
+            # A warning starts with the path of its library.
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
 
 
-def _execute(parameters: dict[str, Any], stage: Path, folder: Path) -> Any:
+def _with_names_for_paths(code: str, special: Mapping[str, str]) -> str:
+    nodes = [node for each in statements(code) or () for node in ast.walk(each) if isinstance(node, ast.Constant)]
+    for typed, value in [(ast.get_source_segment(code, node), node.value) for node in nodes if _is_path(node.value)]:
+        code = code.replace(str(typed), repr(special.get(str(value)) or PureWindowsPath(str(value).strip('"')).name))
+    return code
+
+
+def _is_path(value: object) -> bool:
+    text = value.strip('"') if isinstance(value, str) else ""
+    rooted = PureWindowsPath(text).drive or PurePosixPath(text).root or text.startswith("~")
+    return bool(rooted) and len(PureWindowsPath(text).parts) > 1 + text.startswith("/")
+
+
+def _execute(template: Template, parameters: dict[str, Any], folder: Path) -> Any:
     import nbformat
     import papermill
     from jupyter_client.kernelspec import KernelSpecManager
@@ -76,29 +87,39 @@ def _execute(parameters: dict[str, Any], stage: Path, folder: Path) -> Any:
             super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
 
         async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
-            await super().start_kernel(**options | {"cwd": str(stage), "stderr": subprocess.DEVNULL})
+            await super().start_kernel(**options | {"cwd": str(template.folder), "stderr": subprocess.DEVNULL})
+
+    def advance(cell: Any, cell_index: int) -> None:
+        bar.set_description_str(next((said(step) for call, step in STEPS.items() if call in cell.source), bar.desc))
+        bar.update()
 
     for name in ("papermill", "asyncio"):  # after Ctrl-C, they log a traceback for each task left waiting
         logging.getLogger(name).setLevel(logging.CRITICAL)
+    notebook = nbformat.reads(json.dumps(template.notebook), 4)  # not a path, whose braces papermill would fill in
     try:
-        return papermill.execute_notebook(
-            nbformat.read(NOTEBOOK, 4),  # not its path, in which papermill would read braces as a template
-            None,
-            parameters,
-            kernel_manager_class=OwnKernel,
-            progress_bar={"leave": False, "bar_format": "{desc} {percentage:3.0f}%|{bar:24}| {elapsed}"},
-            request_save_on_cell_execute=False,
-            autosave_cell_every=0,
-            shutdown_kernel="immediate",
-        )
+        with progress(label=Text("Starting", "启动"), total=len(notebook.cells) + 2, delay=0) as bar:
+            return papermill.execute_notebook(
+                notebook,
+                None,
+                parameters,
+                kernel_name="python3",
+                kernel_manager_class=OwnKernel,
+                progress_bar=False,
+                on_cell_start=advance,
+                request_save_on_cell_execute=False,
+                autosave_cell_every=0,
+                shutdown_kernel="immediate",
+            )
     except papermill.PapermillExecutionError as error:
         if error.ename in ("InputError", "TooLarge"):
-            raise InputError(error.evalue.replace("the folder .:", f"the folder {folder}:")) from None
-        raise RunFailed(f"The report stopped at an unexpected {error.ename}: {error.evalue}") from error
+            raise InputError(error.evalue.replace(str(folder.resolve()), str(folder))) from None
+        fault = f"{error.ename}: {error.evalue}"
+        raise InputError(f"The report stopped at an unexpected {fault}", f"报告因意外错误而中止（{fault}）") from error
     except RuntimeError as error:
         if not isinstance(error, DeadKernelError) and "Kernel" not in str(error):  # the latter, while starting
             raise
-        raise RunFailed(
+        raise InputError(
             "The Python process that was making the report died, perhaps for lack of memory. "
-            "Try fewer words (--top). Earlier output is unchanged."
+            "Try fewer words (--top). Earlier output is unchanged.",
+            "生成报告的 Python 进程意外退出，可能是内存不足。请用 --top 减少词数后再试。原有的结果没有改动。",
         ) from None

@@ -1,14 +1,17 @@
 """From themes back to the documents."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from cdwork.messages import InputError, listing
+from cdwork.messages import InputError, Text, listing
 from cdwork.model import Corpus, Partition, entry_rows, with_values
 from cdwork.options import Count, checked
+
+FINDING = Text("Finding the documents of a theme", "查找主题的文档")
 
 
 @checked
@@ -26,7 +29,7 @@ def documents(part: Partition, *, words: str | Sequence[str] | None = None, top:
         Only each theme's most typical documents, this many of them.
     """
     corpus = part.network.whole or Corpus((), source=part.network.source)
-    n = corpus.need_documents("Finding the documents of a theme").shape[0]
+    n = corpus.need_documents(FINDING).shape[0]
     chosen, share, typicality = assignment(part)
     names = pd.array([None, *part.communities], dtype="Int64" if part.names is None else object)
     table = pd.DataFrame({"community": names[chosen], "share": share, "typicality": typicality}, corpus.document_index)
@@ -50,15 +53,15 @@ def assignment(part: Partition) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each document's theme (0 for none), share and typicality: as the method gave them, or else from its words.
 
     A word then weighs log(1 + count) × log((documents + 1) / frequency), and a document goes to the theme whose
-    words weigh most in it, over the root of the theme's size.
+    words weigh most in it, over the root of the theme's size. A word that stands alone draws no document.
     """
     if part.from_documents:
         given = part.details["assignment"]
         return given["community"].to_numpy(), given["share"].to_numpy(), given["typicality"].to_numpy()
     corpus = part.network.corpus or Corpus((), source=part.network.source)
-    counts = corpus.need_documents("Finding the documents of a theme")
+    counts = corpus.need_documents(FINDING)
     n, rarity = counts.shape[0], np.log1p(counts.shape[0]) - np.log(np.maximum(np.asarray(corpus.frequency), 1))
-    assigned = np.flatnonzero(part.membership)
+    assigned = np.flatnonzero(part.in_theme)
     theme = part.membership[assigned]
     member = sparse.csr_array(
         (part.sizes[theme - 1] ** -0.5, (assigned, theme)), shape=(len(corpus.words), len(part.sizes) + 1)
@@ -77,20 +80,22 @@ def assignment(part: Partition) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 def holding(corpus: Corpus, words: Sequence[str]) -> np.ndarray:
     """The rows of the documents that hold all these words."""
     if missing := [word for word in words if word not in corpus.words]:
-        raise InputError(f"These words are in no document: {listing(missing)}.")
+        raise InputError(
+            f"These words are in no document: {listing(missing)}.", f"没有任何文档含有这些词：{listing(missing)}。"
+        )
     columns = [corpus.words.index(word) for word in words]
     return np.flatnonzero(corpus.present[:, columns].sum(axis=1) == len(columns))
 
 
 def leading_words(corpus: Corpus, row: int, most: int = 10) -> list[str]:
     """The words that a document uses most."""
-    counts = corpus.need_documents("Listing a document's words")
+    counts = corpus.need_documents()
     entries = slice(counts.indptr[row], counts.indptr[row + 1])
     used = zip(-counts.data[entries].astype(float), counts.indices[entries], strict=True)
     return [word for _, word in sorted((rank, corpus.words[i]) for rank, i in used if rank)[:most]]
 
 
-def excerpt(corpus: Corpus, row: int, words: Sequence[str], length: int) -> str:
+def excerpt(corpus: Corpus, row: int, words: Sequence[Any], length: int) -> str:
     """A document's id and title, and its text around the first of these words that it has; or else its own words."""
     title = "" if corpus.quoted_titles is None else corpus.quoted_titles[row]
     text = "" if corpus.quoted_texts is None else corpus.quoted_texts[row]

@@ -1,9 +1,8 @@
 """Every table that a partition's input allows, gathered for the workbook and the report."""
 
-from typing import Any
-
 import pandas as pd
 
+from cdwork.evidence.stability import Stability
 from cdwork.graph.build import DEFAULT_TOP, unpruned
 from cdwork.model import Network, Partition
 from cdwork.tables.documents import documents
@@ -16,11 +15,11 @@ MOST_MATRIX_WORDS = 300  # a sheet of more is of no use to a reader, and slow to
 MOST_LISTED_WORDS = 10_000
 
 
-def word_table(net: Network, part: Partition | None = None, confidence: Any = None) -> pd.DataFrame:
+def word_table(net: Network, part: Partition | None = None, stable: Stability | None = None) -> pd.DataFrame:
     """A row for each word; with a partition, by community and the most central first."""
     columns = {
         "community": None if part is None else part.labels,
-        "confidence": None if confidence is None else confidence.confidence,
+        "confidence": None if stable is None else stable.confidence,
         "frequency": None if net.frequency is None else pd.Series(as_integers(net.frequency), net.index),
         "strength": pd.Series(net.undirected.sum(axis=1), net.index),
     }
@@ -33,14 +32,14 @@ def matrix_words(net: Network) -> int:
     return min(MOST_MATRIX_WORDS, max(len(net.words), DEFAULT_TOP), len((net.whole or net).words))
 
 
-def tables(part: Partition, confidence: Any = None) -> dict[str, pd.DataFrame]:
-    """The tables by name. `confidence` is a result of `stability`."""
+def tables(part: Partition, stable: Stability | None = None) -> dict[str, pd.DataFrame]:
+    """The tables by name."""
     net = part.network
     start, after = unpruned(net), summary(net)
     before = after if start is net else summary(start)
     found = {
-        "themes": themes(part, confidence=confidence),
-        "communities": word_table(net, part, confidence),
+        "themes": themes(part, confidence=stable),
+        "communities": word_table(net, part, stable),
         "edges": net.edges(),
         "summary": pd.DataFrame({"before": before, "after": after}).rename_axis("measure"),
         "centrality": centrality(net).iloc[part.ranking],

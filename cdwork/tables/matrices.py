@@ -24,7 +24,10 @@ def _whole(data: Any) -> Corpus:
     data = data.network if isinstance(data, Partition) else data
     corpus = data if isinstance(data, Corpus) else getattr(data, "corpus", None)
     if corpus is None:
-        raise InputError("This needs co-word counts, and a graph has none. Read a co-word matrix (共词矩阵).")
+        raise InputError(
+            "This needs co-word counts, and a graph has none. Read a co-word matrix (共词矩阵).",
+            "这一项需要共现次数，而图数据中没有。请读取共词矩阵。",
+        )
     return corpus.whole or corpus
 
 
@@ -34,7 +37,8 @@ def frequencies(data: Any) -> pd.DataFrame:
     if corpus.frequency is None:
         raise InputError(
             f"{corpus.source.name} has no word frequencies. Add GooSeeker's word list (词频) or selection "
-            "matrix (选词矩阵)."
+            "matrix (选词矩阵).",
+            f"{corpus.source.name} 中没有词的文档频率。请加入 GooSeeker 的词频表或选词矩阵。",
         )
     table = pd.DataFrame(
         {"frequency": as_integers(corpus.frequency)}, pd.Index(corpus.words, dtype=object, name="word")
@@ -80,7 +84,7 @@ def mds(data: Any, *, top: Count = 50) -> pd.DataFrame:
     table = matrix(data, kind="dissimilarity", top=top)
     n, apart = len(table), table.to_numpy()
     if n < 3:
-        raise InputError("An MDS map needs three words or more.")
+        raise InputError("An MDS map needs three words or more.", "绘制多维尺度图至少需要三个词。")
     centring = np.eye(n) - 1 / n
     values, vectors = np.linalg.eigh(-centring @ apart**2 @ centring / 2)
     points = vectors[:, :-3:-1] * np.sqrt(np.maximum(values[:-3:-1], 1e-9))

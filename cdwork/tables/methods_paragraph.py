@@ -1,165 +1,175 @@
-"""A methods paragraph for a paper, written from the options that were really used."""
+"""A methods paragraph for a paper, written from the steps that were really taken."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
-from cdwork import __version__
-from cdwork.graph.build import measure_used
+from cdwork import __version__, workspace
+from cdwork.evidence.significance import TESTED_TWICE, Significance
+from cdwork.evidence.stability import STABLE, Confidence, Stability, confidence_of
+from cdwork.graph.build import DEFAULT_MEASURE, measure_used
 from cdwork.graph.measures import MEASURES
 from cdwork.graph.pruning import RULES
-from cdwork.messages import Lang, Text
-from cdwork.methods.registry import method_used
-from cdwork.model import Network, Partition
+from cdwork.messages import NOTHING, Lang, Text, counted, joined, said, spaced
+from cdwork.methods.registry import changed_options, method_used
+from cdwork.model import PAPER, Network, Partition
 from cdwork.options import checked
+from cdwork.privacy import masked
+from cdwork.tables.references import BOOTSTRAP, CO_WORD, CURVEBALL, DISPARITY, MODULARITY, Citations
 
-MODULARITY = (
-    "Newman, M. E. J., & Girvan, M. (2004). Finding and evaluating community structure in networks. "
-    "Physical Review E, 69, 026113."
-)
-CO_WORD = (
-    "Callon, M., Courtial, J.-P., & Laville, F. (1991). Co-word analysis as a tool for describing the "
-    "network of interactions between basic and technological research. Scientometrics, 22(1), 155–205."
-)
-DISPARITY = (
-    "Serrano, M. Á., Boguñá, M., & Vespignani, A. (2009). Extracting the multiscale backbone of complex "
-    "weighted networks. PNAS, 106(16), 6483–6488."
-)
-BOOTSTRAP = (
-    "Hennig, C. (2007). Cluster-wise assessment of cluster stability. Computational Statistics & Data "
-    "Analysis, 52(1), 258–271."
-)
-CURVEBALL = (
-    "Strona, G., Nappo, D., Boccacci, F., Fattorini, S., & San-Miguel-Ayanz, J. (2014). A fast and unbiased "
-    "procedure to randomize ecological binary matrices with fixed row and column totals. Nature "
-    "Communications, 5, 4114."
-)
+SYMBOLS = {
+    "c": Text("c counts the documents that the two words share", "c 为两词共同出现的文档数"),
+    "ci": Text("ci counts the documents that hold word i", "ci 为含有词 i 的文档数"),
+    "xi": Text("xi is the count of word i in each document", "xi 为词 i 在各文档中的出现次数"),
+    "E": Text("E is the count expected from each word's total co-occurrence", "E 为根据各词共现总数得到的期望值"),
+}
+OPTION_NAMES = {
+    "k": Text("the number of groups", "分组数"),
+    "resolution": Text("the resolution", "分辨率"),
+    "steps": Text("the length of the walks", "游走步数"),
+    "runs": Text("the number of runs", "运行次数"),
+    "epochs": Text("the number of epochs", "训练轮数"),
+}
+FROM_RECORDS = ("keywords", "text", "segmented", "matched", "names")  # the layouts whose account counts their records
 
 
 @checked
-def describe(part: Partition, *, stability: Any = None, significance: Any = None, lang: Lang | None = None) -> str:
+def describe(
+    part: Partition, *, stability: Confidence = None, significance: Significance | None = None, lang: Lang | None = None
+) -> str:
     """A methods paragraph, a blank line, and then its numbered references, one on each line.
 
     Pass the results of `cdwork.stability` and `cdwork.significance` to have them written up too.
     """
-    net, lang = part.network, lang or part.network.lang
-    references: list[str] = []
-
-    def cite(reference: str) -> str:
-        if reference not in references:
-            references.append(reference)
-        return f"[{references.index(reference) + 1}]"
-
-    n, corpus = len((net.whole if part.from_documents and net.whole else net).words), net.corpus
-    documents = net.document_count
-    if corpus is None:
-        sentences = [Text(f"We analysed a network of {n:,} nodes.", f"本研究分析了一个含 {n:,} 个节点的网络。")]
-    else:
-        among = Text(f" in {documents:,} documents", f" {documents:,} 篇文档中的") if documents else Text("", "")
-        sentences = [
-            Text(
-                f"We carried out a co-word analysis {cite(CO_WORD)} of {n:,} words{among}.",
-                f"本研究对{among.zh} {n:,} 个词进行共词分析{cite(CO_WORD)}。",
-            )
-        ]
-    sentences += _learning(part, cite) if part.from_documents else []
-    sentences += _building(net, cite)
-    sentences += [] if part.from_documents else [_detecting(part, cite)]
-    if stability is not None:
-        drawn = Text("the documents", "文档") if documents else Text("the edge counts", "边的计数")
-        sentences.append(
-            Text(
-                f"To assess stability {cite(BOOTSTRAP)}, we resampled {drawn} {stability.runs:,} times and repeated "
-                f"every step; a word stayed with its community in "
-                f"{stability.confidence.mean():.0%} of the runs, on average.",
-                f"为评估稳定性{cite(BOOTSTRAP)}，对{drawn.zh}重抽样 {stability.runs:,} 次并重复全部步骤，"
-                f"各词留在原社区的比例平均为 {stability.confidence.mean():.0%}。",
-            )
-        )
-    if significance is not None and significance.significant is not None:
-        sentences.append(_testing(part, significance, cite))
-    sentences.append(Text(f"The analysis used cdwork {__version__}.", f"分析使用 cdwork {__version__} 完成。"))
-    paragraph = ("" if lang == "zh" else " ").join(sentence.to(lang) for sentence in sentences)
-    return "\n".join([paragraph, "", *(f"[{i}] {reference}" for i, reference in enumerate(references, 1))])
+    paragraph, references = write_up(part, confidence_of(part, stability), significance)
+    return "\n".join([paragraph.to(lang or part.network.lang), "", *references])
 
 
-def _detecting(part: Partition, cite: Any) -> Text:
-    net, method = part.network, method_used(part)
-    settings = {name: value for name, value in part.options.items() if isinstance(value, int | float | str)}
-    shown = ", ".join(f"{name} = {value}" for name, value in {**settings, "seed": part.seed}.items())
-    return Text(
-        f"In the resulting network of {net.edge_count:,} edges, communities were detected with the method "
-        f"“{method.title}” {cite(method.reference)} ({shown}). It {method.idea[0].lower()}{method.idea[1:]} "
-        f"This gave {len(part.sizes):,} communities, with modularity {cite(MODULARITY)} Q = {part.modularity:.3f}.",
-        f"在所得的含 {net.edge_count:,} 条边的网络上，采用{spaced(method.title.zh)}{cite(method.reference)}"
-        f"（{shown}）划分社区：{method.idea.zh}共得到 {len(part.sizes):,} 个社区，"
-        f"模块度{cite(MODULARITY)} Q = {part.modularity:.3f}。",
-    )
-
-
-def _learning(part: Partition, cite: Any) -> list[Text]:
-    """How themes were learnt from the documents, before any network was built."""
-    k, source = len(part.details["copies"]), cite(method_used(part).reference)
-    none, drawn = (part.details["assignment"]["community"] == 0).mean(), len(part.network.words)
-    vectors = Text("", "") if part.options["vectors"] is None else Text(", and by a sentence vector", "，并辅以句向量")
-    if part.options["k"] or part.options["resolution"] != 1:
-        number = Text(f"The number of themes was set to {k}.", f"主题数设定为 {k}。")
-    else:
-        number = Text(
-            f"The number of themes, {k}, gave the best gain in fit for its size.",
-            f"主题数根据拟合增益与主题数的权衡自动确定，结果为 {k}。",
-        )
-    return [
-        Text(
-            f"Each document was described by the tf-idf of its words and of their parts{vectors}. Documents were "
-            f"grouped by spectral clustering {source}, and the groups refined by cdwork's own procedure, which moves "
-            "each document to the theme whose other documents it fits best.",
-            f"以词及其组成部分的 TF-IDF 权重表示每篇文档{vectors.zh}，先用谱聚类{source}得到初始分组，"
-            "再按 cdwork 自有的迭代步骤，把每篇文档调整到与其最契合的主题。",
-        ),
-        number,
-        Text(
-            f"Documents that fitted no theme ({none:.1%}) were left without one. The {drawn:,} words that best "
-            "describe the themes were drawn as a network.",
-            f"与各主题均不契合的文档（占 {none:.1%}）不归入任何主题。选取最能代表各主题的 {drawn:,} 个词绘制共词网络。",
-        ),
-    ]
-
-
-def _testing(part: Partition, test: Any, cite: Any) -> Text:
-    null, steps = test.null, Text("The same steps on", "")
+def write_up(part: Partition, stable: Stability | None, test: Significance | None) -> tuple[Text, list[str]]:
+    """The paragraph, in the order of the work, and its numbered references."""
+    net, cite = part.network, Citations()
+    sentences = [*_data(net), _scope(net, cite)]
     if part.from_documents:
-        steps = Text(
-            "As a test against chance, themes were learnt from half of the documents; on the other half they had a "
-            f"modularity {cite(MODULARITY)} of {test.modularity:.3f}. On that half,",
-            f"为检验主题是否出于偶然，只用一半文档学习主题，其在另一半文档上的模块度{cite(MODULARITY)}为 "
-            f"{test.modularity:.3f}。对后一半文档，",
+        sentences += [*_learning(part, cite), *_drawing(part), *_building(net, cite)]
+    else:
+        sentences += [*_drawing(part), *_building(net, cite), *_detecting(part, cite)]
+    if stable is not None and stable.runs:
+        sentences.append(_resampling(part, stable, cite))
+    if test is not None and test.significant is not None:
+        sentences += _testing(part, test, cite)
+    sentences.append(
+        Text(
+            f"The analysis used cdwork {__version__}, with {part.seed} as the random seed.",
+            f"分析使用 cdwork {__version__} 完成，随机种子为 {part.seed}。",
         )
+    )
+    return joined(sentences), [f"[{number}] {each}" for number, each in enumerate(cite.references, 1)]
+
+
+def _data(net: Network) -> Iterator[Text]:
+    """Where the data came from, and all that reading and editing did to it."""
+    source = net.source
+    name, files = masked(source.name), len(source.files)
+    if workspace.is_sample(source.files):
+        yield Text("The data were the sample that comes with cdwork.", "本研究使用的是 cdwork 自带的示例数据。")
+    if source.layout in FROM_RECORDS:
+        several = Text(f" ({files:,} files)", f"（共 {files:,} 个文件）") if files > 1 else NOTHING
+        yield Text(f"The data came from {name}{several}.", f"数据来自{spaced(name)}{several.zh}。")
+    else:
+        kind = Text(f"The input was {source.kind}", f"数据为{spaced(source.kind.zh)}")
+        named = Text(f" ({name})", f"（{name}）") if files else NOTHING
+        kept = Text(", from which no duplicates were removed", "，未作去重") if net.document_count else NOTHING
+        yield Text(f"{kind}{named}{kept}.", f"{kind.zh}{named.zh}{kept.zh}。")
+    yield from source.account
+
+
+def _scope(net: Network, cite: Citations) -> Text:
+    if net.whole is None:
+        size = len(net.words)
+        return Text(f"We analysed a network of {size:,} nodes.", f"本研究分析了一个含 {size:,} 个节点的网络。")
+    size, unit, among = len(net.whole.words), net.source.unit, NOTHING
+    words = Text("keywords", "关键词") if net.source.layout == "keywords" else Text("words", "词")
+    if rows := net.document_count:
+        years = _years(net)
+        among = Text(f" in {rows:,} {unit}s{years}", f"{years.zh} {rows:,} 篇{unit.zh}中的")
     return Text(
-        f"{steps} {len(null):,} shuffles of words among documents of like length, which kept each document's length "
-        f"and each word's frequency {cite(CURVEBALL)}, gave a mean modularity of {null.mean():.3f} "
-        f"(SD {null.std():.3f}), p = {test.p_value:.3f}.",
-        f"{steps.zh}在保持文档长度和词的文档频率不变的条件下，在长度相近的文档之间随机置换{cite(CURVEBALL)} "
-        f"{len(null):,} 次并重新计算，所得模块度的均值为 {null.mean():.3f}（标准差 {null.std():.3f}），"
-        f"p = {test.p_value:.3f}。",
+        f"We carried out a co-word analysis {cite(CO_WORD)} of {size:,} {words}{among}.",
+        f"本研究对{among.zh} {size:,} 个{words.zh}进行共词分析{cite(CO_WORD)}。",
     )
 
 
-def spaced(chinese: str) -> str:
-    """Chinese typesetting leaves a space before a Latin word."""
-    return f" {chinese}" if chinese[0].isascii() else chinese
+def _years(net: Network) -> Text:
+    records = None if net.whole is None else net.whole.record_table
+    if records is None or "year" not in records or records["year"].isna().all():
+        return NOTHING
+    first, last = records["year"].min(), records["year"].max()
+    span = (
+        Text(f"in {first}", f" {first} 年") if first == last else Text(f"from {first} to {last}", f" {first}—{last} 年")
+    )
+    verb = Text("published", "发表的") if net.source.unit == PAPER else Text("dated", "的")
+    return Text(f" {verb} {span}", f"{span.zh}{verb.zh}")
 
 
-def _building(net: Network, cite: Any) -> list[Text]:
+def _learning(part: Partition, cite: Citations) -> Iterator[Text]:
+    """How themes were learnt from the documents, before any network was built."""
+    unit, source = part.network.source.unit, cite(method_used(part).reference)
+    vectors = NOTHING if part.options["vectors"] is None else Text(", and by a sentence vector", "，并辅以句向量")
+    yield Text(
+        f"Each {unit} was described by the tf-idf of its words and of their parts{vectors}, and spectral clustering "
+        f"{source} gave a first grouping. The later steps are cdwork's own: each {unit} was moved in turn to the theme "
+        f"whose other {unit}s it fits best, and left without one if it fitted none.",
+        f"以词及其组成部分的 TF-IDF 权重表示每篇{unit.zh}{vectors.zh}，用谱聚类{source}得到初始分组。"
+        f"其后的步骤为 cdwork 自行设计：反复把每篇{unit.zh}调整到与其最契合的主题，与各主题均不契合的不予归类。",
+    )
+    if part.options["k"]:
+        yield Text("The number of themes was set beforehand.", "主题数为事先设定。")
+    else:
+        factor = part.options["resolution"]
+        scaled = Text(f", and then multiplied by {factor:g}", f"，再乘以 {factor:g}") if factor != 1 else NOTHING
+        yield Text(
+            f"The number of themes was chosen by weighing the gain in fit against that number{scaled}.",
+            f"主题数根据拟合增益与主题数的权衡自动确定{scaled.zh}。",
+        )
+    none = part.details["assignment"]["community"] == 0
+    yield Text(
+        f"This gave {counted(part.theme_count, 'theme')}, and left {counted(none.sum(), unit)} ({none.mean():.1%}) "
+        "without one.",
+        f"共得到 {part.theme_count:,} 个主题，有 {none.sum():,} 篇{unit.zh}（占 {none.mean():.1%}）未归入任何主题。",
+    )
+
+
+def _drawing(part: Partition) -> Iterator[Text]:
+    """How the network's words were chosen, if it was not by the user or by frequency."""
+    net, size = part.network, len(part.network.words)
+    if net.whole is None or size == len(net.whole.words):
+        return
+    if part.from_documents:
+        yield Text(
+            f"The {size:,} words that best describe the themes were drawn as a network.",
+            f"选取最能代表各主题的 {size:,} 个词绘制共词网络。",
+        )
+    else:
+        unit = net.source.unit
+        yield Text(
+            f"The network's {size:,} words were chosen by cdwork's own procedure, which clusters the {unit}s and "
+            "takes the words that best describe each cluster.",
+            f"网络中的 {size:,} 个词按 cdwork 自行设计的步骤选出：先对{unit.zh}聚类，再选取最能代表各类的词。",
+        )
+
+
+def _building(net: Network, cite: Citations) -> list[Text]:
     """A sentence for each step that built the network."""
     sentences = [] if net.parent is None else _building(net.parent, cite)
     if net.options and (net.parent is None or net.options["measure"] != "count"):
         measure = MEASURES[measure_used(net)]
         symbols = [text for symbol, text in SYMBOLS.items() if re.search(rf"\b{symbol}(?![a-z])", measure.formula)]
+        own = Text(" (cdwork's own measure)", "（cdwork 自行设计的度量）")
+        own = own if measure is MEASURES[DEFAULT_MEASURE] else NOTHING
         sentences.append(
             Text(
-                f"Each pair of words was weighted by its {measure.title}, {measure.formula}, where "
+                f"Each pair of words was weighted by its {measure.title}{own}, {measure.formula}, where "
                 f"{'; '.join(symbols)}. Pairs with no positive weight got no edge.",
-                f"词对的权重采用{spaced(measure.title.zh)} {measure.formula}，"
+                f"词对的权重采用{spaced(measure.title.zh)}{own.zh}，即 {measure.formula}，"
                 f"其中 {'，'.join(text.zh for text in symbols)}；权重不为正的词对不连边。",
             )
         )
@@ -170,9 +180,79 @@ def _building(net: Network, cite: Any) -> list[Text]:
     return sentences
 
 
-SYMBOLS = {
-    "c": Text("c counts the documents that the two words share", "c 为两词共同出现的文档数"),
-    "ci": Text("ci counts the documents that hold word i", "ci 为含有词 i 的文档数"),
-    "xi": Text("xi is the count of word i in each document", "xi 为词 i 在各文档中的出现次数"),
-    "E": Text("E is the count expected from each word's total co-occurrence", "E 为根据各词共现总数得到的期望值"),
-}
+def _detecting(part: Partition, cite: Citations) -> Iterator[Text]:
+    method, edges = method_used(part), part.network.edge_count
+    title, source = method.basis or method.title, cite(method.reference)
+    idea = (
+        NOTHING if method.basis else Text(f" It {method.idea[0].lower()}{method.idea[1:]}", f"该方法{method.idea.zh}")
+    )
+    settings = joined([_setting(*each) for each in changed_options(part).items()], Text(" and ", "，"))
+    settings = Text(f", with {settings}", f"，{settings.zh}") if settings else NOTHING
+    yield Text(
+        f"Themes were found in the network of {edges:,} edges by the method “{title}” {source}{settings}.{idea}",
+        f"在含 {edges:,} 条边的网络上，采用{spaced(title.zh)}{source}划分主题{settings.zh}。{idea.zh}",
+    )
+    if steps := joined(part.own_steps, Text("; ", "；")):
+        yield Text(
+            f"These steps are cdwork's own, and not part of that method: {steps}.",
+            f"以下步骤为 cdwork 自行加入，不属于原算法：{steps.zh}。",
+        )
+    alone = int((~part.in_theme).sum())
+    rest = Text(f" and left {counted(alone, 'word')} in none", f"，另有 {alone:,} 个词未归入主题") if alone else NOTHING
+    yield Text(
+        f"This gave {counted(part.theme_count, 'theme')}{rest}, with a modularity {cite(MODULARITY)} of "
+        f"{part.modularity:.3f}.",
+        f"共得到 {part.theme_count:,} 个主题{rest.zh}，模块度{cite(MODULARITY)}为 {part.modularity:.3f}。",
+    )
+
+
+def _setting(name: str, value: Any) -> Text:
+    if name == "weighted":
+        return Text("the edges' weights ignored", "不考虑边的权重")
+    title = OPTION_NAMES.get(name, Text(f"the option {name}", f"参数 {name} "))
+    if not isinstance(value, int | float | str):
+        return Text(f"{title} supplied by us", f"{title.zh}由研究者给定")
+    shown = f"{value:g}" if isinstance(value, float) else said(value)
+    return Text(f"{title} set to {shown}", f"{title.zh}设为 {shown}")
+
+
+def _resampling(part: Partition, stable: Stability, cite: Citations) -> Text:
+    unit, firm = part.network.source.unit, int(stable.stable[: part.theme_count].sum())
+    drawn = Text(f"the {unit}s", unit.zh) if part.network.document_count else Text("the edge counts", "边的计数")
+    again = Text("learnt as many themes again", "按相同的主题数重新学习主题")
+    again = again if part.from_documents else Text("repeated the weighting and detection", "重复加权和划分的步骤")
+    return Text(
+        f"To assess stability {cite(BOOTSTRAP)}, we resampled {drawn} {stable.runs:,} times and {again}; {firm:,} of "
+        f"the themes returned with a mean Jaccard overlap of {STABLE} or more, and on average a word stayed with its "
+        f"theme in {stable.confidence.mean():.0%} of the runs.",
+        f"为评估稳定性{cite(BOOTSTRAP)}，对{drawn.zh}重抽样 {stable.runs:,} 次并{again.zh}，"
+        f"其中 {firm:,} 个主题的平均 Jaccard 重合度不低于 {STABLE}，"
+        f"各词留在原主题的比例平均为 {stable.confidence.mean():.0%}。",
+    )
+
+
+def _testing(part: Partition, test: Significance, cite: Citations) -> Iterator[Text]:
+    unit, null = part.network.source.unit, test.null
+    steps = Text("As a test against chance, the same steps on", "为检验主题是否出于偶然，")
+    if part.from_documents:
+        steps = Text(
+            f"In cdwork's own test against chance, themes were learnt from half of the {unit}s; on the other half they "
+            f"had a modularity {cite(MODULARITY)} of {test.modularity:.3f}. On that half,",
+            f"为检验主题是否出于偶然，按 cdwork 自行设计的方法，只用一半{unit.zh}学习主题，"
+            f"其在另一半{unit.zh}上的模块度{cite(MODULARITY)}为 {test.modularity:.3f}。对后一半{unit.zh}，",
+        )
+    yield Text(
+        f"{steps} {len(null):,} shuffles of words among {unit}s of like length, which kept each {unit}'s length "
+        f"and each word's frequency {cite(CURVEBALL)}, gave a mean modularity of {null.mean():.3f} "
+        f"(SD {null.std():.3f}), p = {test.p_value:.3f}.",
+        f"{steps.zh}在保持每篇的词数和各词频次不变的条件下，把词在长度相近的{unit.zh}之间随机置换{cite(CURVEBALL)} "
+        f"{len(null):,} 次并重新计算，所得模块度的均值为 {null.mean():.3f}（标准差 {null.std():.3f}），"
+        f"p = {test.p_value:.3f}。",
+    )
+    if TESTED_TWICE in test.notes:
+        yield Text(
+            f"That is the larger of two p-values; the other tests themes learnt from half of the {unit}s on the rest.",
+            f"另用一半{unit.zh}学习主题、在其余{unit.zh}上检验，上述 p 值为两项检验中的较大者。",
+        )
+    if not test.significant:
+        yield Text("So the groups found cannot be told from chance.", "因此，不能认为所得的分组区别于随机结果。")

@@ -6,27 +6,27 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from cdwork.evidence.stability import stability
+from cdwork.evidence.stability import Confidence, confidence_of
 from cdwork.graph.build import network
 from cdwork.graph.quality import tally
 from cdwork.messages import Text
 from cdwork.methods.detection import each_assigned
-from cdwork.methods.registry import method_used
 from cdwork.model import Corpus, Partition, entry_rows
 from cdwork.options import Count, checked
 from cdwork.tables.documents import assignment
 
 COHERENCE_WORDS = 10
+AUTO: Any = "auto"
 
 
 @checked
-def themes(part: Partition, *, top: Count = 10, confidence: Any = True) -> pd.DataFrame:
+def themes(part: Partition, *, top: Count = 10, confidence: Confidence = AUTO) -> pd.DataFrame:
     """A row for each theme: its size, `top` words, share of documents, coherence and confidence.
 
     Coherence is the NPMI of all the pairs among its ten leading words, pooled: 0 if they meet as often as chance
     has it, and 1 if always. It and the share need documents. `copies` is the share of its documents that are
-    near-copies of one another. `confidence` is a result of `stability`, False for none, or True to run one (of
-    20 resamples for the slowest methods).
+    near-copies of one another. `confidence` is a result of `stability`, True to run one, False for none, or a number
+    for each word. By default one is run, except on a graph.
     """
     corpus, groups = part.network.corpus, part.communities
     table = pd.DataFrame(
@@ -39,10 +39,10 @@ def themes(part: Partition, *, top: Count = 10, confidence: Any = True) -> pd.Da
         table["coherence"] = [_npmi(corpus, positions[:COHERENCE_WORDS]) for positions in members]
     if "copies" in part.details:
         table["copies"] = part.copies.groupby("community")["share"].max().reindex(table.index, fill_value=0)
-    if confidence is True and corpus is not None:
-        confidence = stability(part, runs=100 if method_used(part).cost < 50 else 20)
-    if not isinstance(confidence, bool | None):
-        table["confidence"] = confidence.themes.to_numpy()
+    if confidence is AUTO:
+        confidence = corpus is not None
+    if stable := confidence_of(part, confidence):
+        table["confidence"] = stable.themes.to_numpy()
     return table
 
 

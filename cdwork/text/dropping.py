@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from cdwork.messages import InputError, Text, listing
+from cdwork.messages import InputError, Text, counted, listing
 from cdwork.model import Corpus
 from cdwork.text.spellings import respelt, with_merges
 
@@ -17,7 +17,7 @@ UPPER_BOUND = Text(
 
 
 def drop_and_merge(corpus: Corpus, dropped: Sequence[str], synonyms: Mapping[str, str]) -> Corpus:
-    """The corpus without the dropped words, and with each synonym replaced. A blank replacement drops it."""
+    """The corpus without the dropped words, and with each synonym replaced."""
     held, by_folded = set(corpus.words), defaultdict(list)
     for word in corpus.words:
         by_folded[word.casefold()].append(word)
@@ -32,17 +32,21 @@ def drop_and_merge(corpus: Corpus, dropped: Sequence[str], synonyms: Mapping[str
     merges |= {word: kept for variant, kept in synonyms.items() for word in matches(variant)}
     merges = {word: kept for word, kept in merges.items() if word != kept}
     unwanted = {word for typed in dropped for word in matches(typed)}
-    unwanted_targets = {"", *map(str.casefold, [*dropped, *unwanted])} & set(map(str.casefold, merges.values()))
+    unwanted_targets = set(map(str.casefold, [*dropped, *unwanted])) & set(map(str.casefold, merges.values()))
     unwanted |= {word for word, kept in merges.items() if kept.casefold() in unwanted_targets}
     if unwanted == held:
-        raise InputError(f"drop removes every word of {corpus.source.name}.")
+        raise InputError(
+            f"drop removes every word of {corpus.source.name}.", f"drop 删除了 {corpus.source.name} 中全部的词。"
+        )
     merges = {word: kept for word, kept in merges.items() if word not in unwanted}
     absent = [typed for typed in dropped if not matches(typed) and typed.casefold() not in unwanted_targets]
+    gone = [word for word in corpus.words if word in unwanted]
+    pairs = [f"{word} → {kept}" for word, kept in merges.items()]
     notes = [
         Text(f"{en}: {listing(words)}.", f"{zh}：{listing(words, separator='、')}。")
         for en, zh, words in (
-            ("Dropped", "已删除的词", [word for word in corpus.words if word in unwanted]),
-            ("Merged", "已合并的同义词", [f"{word} → {kept}" for word, kept in merges.items()]),
+            ("Dropped", "已删除的词", gone),
+            ("Merged", "已合并的同义词", pairs),
             ("Words to drop that matched nothing", "要删除但未找到的词", absent),
             ("Synonyms that matched nothing", "未找到的同义词", [each for each in synonyms if not matches(each)]),
         )
@@ -52,4 +56,16 @@ def drop_and_merge(corpus: Corpus, dropped: Sequence[str], synonyms: Mapping[str
         notes.append(UPPER_BOUND)
     if unwanted:
         corpus = corpus.select(np.flatnonzero([word not in unwanted for word in corpus.words]))
-    return (with_merges(corpus, merges) if merges else corpus).noting(*notes)
+    return (with_merges(corpus, merges) if merges else corpus).noting(*notes).stating(*_account(gone, pairs))
+
+
+def _account(gone: list[str], pairs: list[str]) -> list[Text]:
+    dropped = Text(
+        f"We removed {counted(len(gone), 'word')} ({listing(gone)}).",
+        f"删除了 {len(gone):,} 个词（{listing(gone, separator='、')}）。",
+    )
+    merged = Text(
+        f"We merged {counted(len(pairs), 'synonym')} ({listing(pairs)}).",
+        f"合并了 {len(pairs):,} 个同义词（{listing(pairs, separator='、')}）。",
+    )
+    return [sentence for sentence, words in ((dropped, gone), (merged, pairs)) if words]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cdwork.messages import InputError, Text, listing, unknown
+from cdwork.messages import InputError, Text, joined, listing, unknown
 from cdwork.model import Corpus
 from cdwork.privacy import masked
 from cdwork.text import headings
@@ -24,14 +24,20 @@ TESTS = {
     "lacks": Text("{} lacks {}", "{}不含 {}"),
 }
 RANGE = re.compile(r"(\d+(?:\.\d+)?)?年?\s*(?:[-–—~～至到]|\.\.|to)\s*(\d+(?:\.\d+)?)?年?")
-EXAMPLE = '{"评价": "差评"}, {"year": "2010-2018"} or {"text": {"lacks": "广告"}}'
+EXAMPLE = Text(
+    '{"评价": "差评"}, {"year": "2010-2018"} or {"text": {"lacks": "广告"}}',
+    '{"评价": "差评"}、{"year": "2010-2018"} 或 {"text": {"lacks": "广告"}}',
+)
 
 
 def keep_where(corpus: Corpus, where: Any) -> Corpus:
     """The documents that meet every condition, and the words that they hold."""
     if not isinstance(where, Mapping):
-        raise InputError(f"where must be a mapping such as {EXAMPLE}, not {where!r:.60}.")
-    total = corpus.need_documents("The option where").shape[0]
+        raise InputError(
+            f"where must be a mapping such as {EXAMPLE}, not {where!r:.60}.",
+            f"where 应写成 {EXAMPLE.zh} 的形式，而不是 {where!r:.60}。",
+        )
+    total = corpus.need_documents(Text("The option where", "where 选项")).shape[0]
     kept, conditions = np.ones(total, bool), []
     for name, condition in where.items():
         column = _column(corpus, str(name))
@@ -45,13 +51,18 @@ def keep_where(corpus: Corpus, where: Any) -> Corpus:
     corpus = corpus.take(np.flatnonzero(kept))
     corpus = corpus.select(np.flatnonzero(np.asarray(corpus.frequency)))
     if len(corpus.words) < 2:
-        raise InputError(f"where leaves {kept.sum():,} documents and under two words: {'; '.join(conditions)}.")
-    return corpus.noting(
-        Text(
-            f"Kept the {kept.sum():,} of {total:,} documents where {', and '.join(conditions)}.",
-            f"在 {total:,} 篇文档中保留了 {kept.sum():,} 篇，条件是{'，且'.join(each.zh for each in conditions)}。",
+        raise InputError(
+            f"where leaves {kept.sum():,} documents and under two words: {'; '.join(conditions)}.",
+            f"经 where 筛选后只剩 {kept.sum():,} 篇文档，词不足两个。条件是："
+            f"{'；'.join(each.zh for each in conditions)}。",
         )
+    unit, met = corpus.source.unit, joined(conditions, Text(", and ", "，且"))
+    chosen = Text(
+        f"We kept the {kept.sum():,} of {total:,} {unit}s where {met}.",
+        f"在 {total:,} 篇{unit.zh}中保留了 {kept.sum():,} 篇，条件是{met.zh}。",
     )
+    note = Text(f"Kept the {kept.sum():,} of {total:,} documents where {met}.", chosen.zh)
+    return corpus.noting(note).stating(chosen)
 
 
 def _column(corpus: Corpus, name: str) -> pd.Series:
@@ -70,14 +81,18 @@ def _column(corpus: Corpus, name: str) -> pd.Series:
         return table.iloc[:, position]
     if field in names:
         return table[field]
-    raise unknown(f"column of {corpus.source.name} in where:", name, [*names[:40], *["text"] * bool(corpus.texts)])
+    raise unknown(
+        Text(f"column of {corpus.source.name} in where:", f"where：{corpus.source.name} 的列"),
+        name,
+        [*names[:40], *["text"] * bool(corpus.texts)],
+    )
 
 
 def _tests(column: pd.Series, condition: Any) -> Mapping[str, Any]:
     """A condition in its full form, such as {"from": 2010, "to": 2018}."""
     if isinstance(condition, Mapping):
         for test in condition.keys() - TESTS.keys():
-            raise unknown(f"test of {column.name} in where:", test, TESTS)
+            raise unknown(Text(f"test of {column.name} in where:", f"where：“{column.name}”可用的条件"), test, TESTS)
         return condition
     ordered = column.dtype.kind in "iufM"
     span = RANGE.fullmatch(condition.strip()) if ordered and isinstance(condition, str) else None
@@ -88,7 +103,9 @@ def _tests(column: pd.Series, condition: Any) -> Mapping[str, Any]:
         if first and last - first > 1:
             raise InputError(
                 f'where: [{first}, {last}] could mean a range or just two years. Write "{first}-{last}" for the '
-                f'range, or {{"is": [{first}, {last}]}} for the two.'
+                f'range, or {{"is": [{first}, {last}]}} for the two.',
+                f'where：[{first}, {last}] 既可能指一个时间段，也可能只指这两年。时间段请写成 "{first}-{last}"，'
+                f'只要这两年请写成 {{"is": [{first}, {last}]}}。',
             )
     return {"has" if column.name == "text" else "is": condition}
 
@@ -99,7 +116,10 @@ def _values(name: object, test: str, value: Any) -> list[str]:
     items = list(value) if isinstance(value, list | tuple | set | range) else [value]
     values = [word(item) for item in items if item is not None and word(item)]
     if not values or (test in ("from", "to") and len(values) > 1):
-        raise InputError(f"where: {name} {test} cannot take {value!r:.60}. Write it as in {EXAMPLE}.")
+        raise InputError(
+            f"where: {name} {test} cannot take {value!r:.60}. Write it as in {EXAMPLE}.",
+            f"where：{name} 的 {test} 条件不能取 {value!r:.60}。请参照 {EXAMPLE.zh} 的写法。",
+        )
     return values
 
 
@@ -125,7 +145,10 @@ def _equals(column: pd.Series, value: str) -> np.ndarray:
     if not found.any():
         commonest = pd.Series(_as_text(column.dropna())).str.split(JOINT).explode().value_counts().index
         shown = listing(masked(each)[:30] for each in commonest)
-        raise InputError(f"where: no document's {column.name} is {value!r}. Its values are: {shown}.")
+        raise InputError(
+            f"where: no document's {column.name} is {value!r}. Its values are: {shown}.",
+            f"where：没有哪篇文档的“{column.name}”是 {value!r}。这一列的取值有：{shown}。",
+        )
     return found
 
 
@@ -140,8 +163,14 @@ def _span(column: pd.Series, value: str) -> tuple[Any, Any]:
         period = pd.Period(read.date or str(read.year), "Y" if not read.date else "D" if has_day else "M")
         return period.start_time, period.end_time
     if column.dtype.kind not in "iuf":
-        raise InputError(f"where: a range needs numbers or dates, and {column.name} or {value!r} is neither.")
+        raise InputError(
+            f"where: a range needs numbers or dates, and {column.name} or {value!r} is neither.",
+            f"where：范围只适用于数字或日期，而“{column.name}”或 {value!r} 两者都不是。",
+        )
     try:
         return (float(value.removesuffix("年")),) * 2
     except ValueError:
-        raise InputError(f"where: {column.name} holds numbers, and {value!r} is not one.") from None
+        raise InputError(
+            f"where: {column.name} holds numbers, and {value!r} is not one.",
+            f"where：“{column.name}”是数值列，而 {value!r} 不是数字。",
+        ) from None

@@ -53,7 +53,10 @@ class Segmenter:
 
     def __init__(self, own: list[str], tags: list[str]) -> None:
         if not tags or not all(map(TAG.fullmatch, tags)):
-            raise InputError(f"pos takes jieba's tags, such as n, v, vn, a and eng, or all; not {tags}.")
+            raise InputError(
+                f"pos takes jieba's tags, such as n, v, vn, a and eng, or all; not {tags}.",
+                f"pos 应为 jieba 的词性标记（如 n、v、vn、a、eng）或 all，而不是 {tags}。",
+            )
         self._tags = ("",) if "all" in tags else tuple(tags)
         self._own = {each.lower() for each in own}
         # Numbers and marks are pieces too, so that the words on either side of them are not neighbours.

@@ -22,17 +22,22 @@ def given_features(features: Any, graph: Graph) -> sparse.csr_array:
             raise ValueError("it holds complex numbers")
         matrix = matrix.astype(float)
     except (TypeError, ValueError) as error:
-        raise InputError(f"features must be a matrix of numbers: {error}.") from None
+        raise InputError(
+            f"features must be a matrix of numbers: {error}.", f"features 应为数值矩阵：{error}。"
+        ) from None
     if matrix.ndim != 2 or matrix.shape[0] != graph.n or not matrix.shape[1]:
         raise InputError(
             f"features needs a row for each of the {graph.n:,} nodes and at least one column, "
-            f"but its shape is {matrix.shape}."
+            f"but its shape is {matrix.shape}.",
+            f"features 应有 {graph.n:,} 行（每个节点一行）且至少一列，而实际的形状是 {matrix.shape}。",
         )
     matrix = sparse.csr_array(matrix)[graph.order]
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
     if not np.isfinite(matrix.data).all():
-        raise InputError("features must be finite, but holds NaN or infinity.")
+        raise InputError(
+            "features must be finite, but holds NaN or infinity.", "features 中不能有缺失值（NaN）或无穷大。"
+        )
     # Mostly zeros and never negative means counts. Measurements would be ruined by tf-idf.
     counts = 2 * matrix.nnz <= np.prod(matrix.shape) and (matrix.data > 0).all()
     return tf_idf(matrix) if counts else at_most_one(matrix)

@@ -18,6 +18,10 @@ from cdwork.options import Count, NonNegative, Positive, Whole
 LOSSES = ["reconstruction", "modularity", "clustering", "consistency", "balance"]
 NARROWEST, WIDEST = 16, 64  # the embedding has k columns, within these bounds
 MOST_WORK = 100_000_000  # columns times (edges + 20 x nodes)
+DEPARTURES = (
+    Text("features were diffused over the network and cut to principal components", "特征先在网络上扩散，再取主成分"),
+    Text("the layers, their starting weights and the training were adjusted", "调整了网络层、初始权重和训练方式"),
+)
 
 
 @method(
@@ -58,12 +62,17 @@ def dsne(
     if k is None:
         k = len(np.unique(leiden(graph, seed).labels[linked])) or n
     elif 0 < n < k or k > graph.n:
-        raise InputError(f"k={k} is out of reach: only {n:,} words have an edge or features.")
+        raise InputError(
+            f"k={k} is out of reach: only {n:,} words have an edge or features.",
+            f"无法得到 k={k} 个社区：只有 {n:,} 个词有连边或特征。",
+        )
     if max(k, NARROWEST) * (len(graph.edges[1]) + 20 * n) > MOST_WORK:
         raise TooLarge(
             f"DSNE would place {n:,} words with {len(graph.edges[1]):,} edges in {k:,} communities, and "
             f"max(k, {NARROWEST}) × (edges + 20 × words) may be at most {MOST_WORK:,}. "
-            "Prune the network, lower k, or use leiden."
+            "Prune the network, lower k, or use leiden.",
+            f"DSNE 需要把 {n:,} 个词、{len(graph.edges[1]):,} 条边分入 {k:,} 个社区，"
+            f"而 max(k, {NARROWEST}) × (边数 + 20 × 词数) 不能超过 {MOST_WORK:,}。请剪枝、减小 k，或改用 leiden。",
         )
 
     width = int(np.clip(k, NARROWEST, WIDEST))
@@ -97,7 +106,7 @@ def dsne(
         "memberships": community_table(memberships, graph.words),
         "losses": pd.DataFrame(history, pd.RangeIndex(1, len(history) + 1, name="epoch"), LOSSES, float),
     }
-    return Found(labels, details, notes)
+    return Found(labels, details, notes, own_steps=DEPARTURES)
 
 
 def read_off(h: np.ndarray, placed: np.ndarray, piece: np.ndarray) -> tuple[np.ndarray, sparse.csr_array]:

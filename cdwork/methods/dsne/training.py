@@ -23,7 +23,10 @@ def steady_arithmetic() -> Iterator[None]:
         with one_thread(), np.errstate(all="raise", under="ignore"):
             yield
     except FloatingPointError:
-        raise InputError("DSNE's training overflowed. Lower learning_rate or the loss weights.") from None
+        raise InputError(
+            "DSNE's training overflowed. Lower learning_rate or the loss weights.",
+            "DSNE 训练时数值溢出。请调低 learning_rate 或各项损失的权重。",
+        ) from None
 
 
 def train(

@@ -3,8 +3,10 @@
 import numpy as np
 from scipy import sparse
 
-from cdwork.messages import progress
+from cdwork.messages import Text, progress
 from cdwork.methods.paths import FAR, Links, search
+
+LABEL = Text("TSCDA medoids", "TSCDA 中心点")
 
 
 class Distances:
@@ -50,14 +52,14 @@ def k_medoids(
         closer = distance < gap
         group[closer], gap[closer] = number, distance[closer]
 
-    for number in progress(range(k), label="TSCDA medoids"):
+    for number in progress(range(k), label=LABEL):
         medoids.append(firsts[number] if number < len(firsts) else random.choice(seeds, p=gap**2 / (gap**2).sum()))
         claim(number)
 
     changed = np.arange(k)
     for _ in range(rounds):
         before = medoids.copy()
-        for number in progress(changed, label="TSCDA medoids"):
+        for number in progress(changed, label=LABEL):
             members, least = seeds[group == number], gap[group == number].sum()
             # In a group of two, either is as central as the other.
             for member in members[:candidates] if len(members) > 2 else ():

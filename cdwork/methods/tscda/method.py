@@ -30,6 +30,13 @@ class Form(NamedTuple):
 
 
 FORMS = {"improved": Form(True, True, True, True, True), "article": Form(False, False, False, False, False)}
+DEPARTURES = (
+    Text("influence was divided by edge betweenness", "影响力除以边介数"),
+    Text(
+        "groups were expanded before merging, and words could move between them", "先扩张后合并，并允许词在各组之间移动"
+    ),
+    Text("the level with the shortest description was kept", "按最短描述长度选择层级"),
+)
 
 
 @method(
@@ -64,7 +71,9 @@ def tscda(
     if len(ends) and searches * (n + len(ends)) > MOST_STEPS:
         raise TooLarge(
             f"TSCDA would search {n:,} words and {len(ends):,} edges from {searches:,} starting points, and "
-            f"starts × (words + edges) may be at most {MOST_STEPS:,}. Prune the network, or use leiden."
+            f"starts × (words + edges) may be at most {MOST_STEPS:,}. Prune the network, or use leiden.",
+            f"TSCDA 需要从 {searches:,} 个起点搜索 {n:,} 个词和 {len(ends):,} 条边，"
+            f"而起点数 × (词数 + 边数) 不能超过 {MOST_STEPS:,}。请剪枝，或改用 leiden。",
         )
     random, paths, notes = np.random.default_rng(seed), links(n, ends), []
 
@@ -82,7 +91,9 @@ def tscda(
                 f"网络较大，边介数由随机抽取的 {len(sources):,} 个词估计。",
             )
         )
-    flow = edge_betweenness(paths, progress(sources, label="TSCDA betweenness"), not steps.bridges_weaken)
+    flow = edge_betweenness(
+        paths, progress(sources, label=Text("TSCDA betweenness", "TSCDA 边介数")), not steps.bridges_weaken
+    )
     flow = np.maximum(flow, 1) / share  # a sample can miss an edge altogether
     influence = symmetric(n, ends, strengths * gravity(paths, ends) * (1 / flow if steps.bridges_weaken else flow))
     scores = influence.sum(axis=1)
@@ -120,7 +131,7 @@ def tscda(
         "memberships": community_table(memberships, graph.words),
         "overlaps": overlaps(memberships, beta, graph.words),
     }
-    return Found(labels, details, notes)
+    return Found(labels, details, notes, own_steps=DEPARTURES if form == "improved" else ())
 
 
 def merged(weights: sparse.csr_array, influence: sparse.csr_array, groups: np.ndarray, steps: Form) -> np.ndarray:

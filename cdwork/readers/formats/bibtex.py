@@ -58,11 +58,14 @@ def bibtex_records(name: str, text: str) -> Records:
         entry = block.ignore_error_block if isinstance(block, ParsingFailedBlock) else block
         if entry is None:
             line = (block.start_line or 0) + 1
-            raise InputError(f"{name}, line {line}: this BibTeX entry is cut off or has an unclosed brace.")
+            raise InputError(
+                f"{name}, line {line}: this BibTeX entry is cut off or has an unclosed brace.",
+                f"{name} 第 {line} 行：这条 BibTeX 记录不完整，或有未闭合的花括号。",
+            )
         if isinstance(entry, Entry):
             rows.append({each.key.lower(): _plain(each.key.lower(), str(each.value)) for each in entry.fields})
     scopus = any("author_keywords" in row or row.get("source") == "Scopus" for row in rows)
-    return Records.of_rows(name, rows, SCOPUS_TAGS if scopus else TAGS)
+    return Records.of_rows(name, "BibTeX", rows, SCOPUS_TAGS if scopus else TAGS)
 
 
 def _plain(key: str, value: str) -> str:

@@ -22,7 +22,10 @@ csv.field_size_limit(max(csv.field_size_limit(), 2**27))  # a cell can hold a wh
 def readings(file: File, encoding: str, separator: str | None) -> Iterator[Table]:
     """The file split at each plausible separator, starting with the one that gives the evenest rows."""
     if separator is not None and (len(separator) > 1 or separator in '"\r\n'):
-        raise InputError(f"separator must be one character, 'tab' or 'space', not {separator!r}.")
+        raise InputError(
+            f"separator must be one character, 'tab' or 'space', not {separator!r}.",
+            f"separator 应为单个字符、'tab' 或 'space'，而不是 {separator!r}。",
+        )
     head = [line for line in islice(file.lines(encoding), SAMPLE_ROWS) if line.strip()]
 
     def evenness(mark: str) -> float:
@@ -93,5 +96,6 @@ def _rows(file: File, encoding: str, mark: str, quoting: Quoting) -> Iterator[Ro
             yield line, [" ".join(cells)] if mark == " " and cells[:1] in (["#"], ["%"]) else cells
     except csv.Error:
         raise InputError(
-            f'{file.name}, row {line + 1}: a quotation mark (") opens a cell and does not close it.'
+            f'{file.name}, row {line + 1}: a quotation mark (") opens a cell and does not close it.',
+            f'{file.name} 第 {line + 1} 行：有一个单元格以引号（"）开头，却没有结束的引号。',
         ) from None

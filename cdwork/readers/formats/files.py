@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
-from cdwork.messages import InputError
-from cdwork.readers.limits import MOST_BYTES, within
+from cdwork.messages import InputError, Text
+from cdwork.readers.limits import BYTES, MOST_BYTES, within
 
 SUFFIXES = (
     *(".xlsx", ".xlsm", ".xls", ".csv", ".tsv", ".txt", ".docx"),
@@ -58,7 +58,10 @@ class File:
         guess = chardet.detect(words, max_bytes=len(words) + 1, include_encodings=ENCODINGS, compat_names=False)
         found = guess["encoding"]
         if found is None:
-            raise InputError(f"{self.name} is not a table, a text or a graph. Save it as xlsx or csv.")
+            raise InputError(
+                f"{self.name} is not a table, a text or a graph. Save it as xlsx or csv.",
+                f"{self.name} 不是表格、文本或图数据。请另存为 xlsx 或 csv。",
+            )
         return found
 
     def text(self, encoding: str) -> str:
@@ -79,16 +82,21 @@ class File:
         except UnicodeError:
             raise InputError(
                 f"{self.name} is not all {encoding} text. Save it as UTF-8, or name its encoding "
-                "with the option encoding, such as utf-8 or gb18030."
+                "with the option encoding, such as utf-8 or gb18030.",
+                f"{self.name} 不全是 {encoding} 编码的文本。请另存为 UTF-8，或用 encoding 选项指明编码，"
+                "如 utf-8 或 gb18030。",
             ) from None
         except LookupError:
-            raise InputError(f"Unknown encoding {encoding!r}. Try utf-8, gb18030, big5 or utf-16.") from None
+            raise InputError(
+                f"Unknown encoding {encoding!r}. Try utf-8, gb18030, big5 or utf-16.",
+                f"没有 {encoding!r} 这种编码。可以试试 utf-8、gb18030、big5 或 utf-16。",
+            ) from None
 
 
 def load(path: Path, folder: str = "") -> list[File]:
     """The file, or the files in it if it is a zip. One of a kind that is never read comes with no data."""
     with system_faults(path):
-        within(path.name, path.stat().st_size, MOST_BYTES, "bytes")
+        within(path.name, path.stat().st_size, MOST_BYTES, BYTES)
         file = File(path.name, path.read_bytes(), folder)
     if file.suffix != ".zip":
         return [file]
@@ -96,7 +104,10 @@ def load(path: Path, folder: str = "") -> list[File]:
         members = {PurePath(name): entry for name, entry in sorted(_members(packed), key=lambda member: member[0])}
         data = [name for name in members if is_data(name, SUFFIXES)]
         if not data:
-            raise InputError(f"{file.name} holds no data files ({', '.join(SUFFIXES[:-1])}).")
+            raise InputError(
+                f"{file.name} holds no data files ({', '.join(SUFFIXES[:-1])}).",
+                f"{file.name} 中没有数据文件（{'、'.join(SUFFIXES[:-1])}）。",
+            )
         return [
             File(name.name, packed.read(entry) if is_data(name, SUFFIXES) else b"", name.parent.name)
             for name, entry in members.items()
@@ -109,10 +120,18 @@ def archive(file: File) -> Iterator[zipfile.ZipFile]:
     """A zip or an xlsx, opened once its unpacked size is known to be safe."""
     try:
         with zipfile.ZipFile(io.BytesIO(file.data)) as packed:
-            within(file.name, sum(entry.file_size for entry in packed.filelist), MOST_BYTES, "bytes unpacked")
+            within(
+                file.name,
+                sum(entry.file_size for entry in packed.filelist),
+                MOST_BYTES,
+                Text("bytes unpacked", "解压后的字节数"),
+            )
             yield packed
     except ZIP_FAULTS:
-        raise InputError(f"{file.name} is damaged or has a password. Download or save it again.") from None
+        raise InputError(
+            f"{file.name} is damaged or has a password. Download or save it again.",
+            f"{file.name} 已损坏或设有密码。请重新下载或保存。",
+        ) from None
 
 
 def _members(packed: zipfile.ZipFile) -> Iterator[tuple[str, zipfile.ZipInfo]]:
@@ -134,4 +153,7 @@ def system_faults(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"Cannot open {path}: {error.strerror}. If Excel has it open, close it.") from None
+        raise InputError(
+            f"Cannot open {path}: {error.strerror}. If Excel has it open, close it.",
+            f"无法打开 {path}（{error.strerror}）。如果它正在 Excel 中打开，请先关闭。",
+        ) from None

@@ -13,12 +13,12 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from cdwork.messages import InputError, Text, listing
+from cdwork.messages import InputError, Text, listing, said
 from cdwork.model import Network
 from cdwork.readers.choices import KINDS, Choices, source_of
 from cdwork.readers.formats.files import File
 from cdwork.readers.formats.tables import number
-from cdwork.readers.limits import MOST_NODES, within
+from cdwork.readers.limits import MOST_NODES, NODES, within
 from cdwork.text.cleaning import word
 
 SIGNATURES = {
@@ -47,9 +47,15 @@ def graph(file: File, form: str, encoding: str, choices: Choices) -> Network:
     try:
         found = parse(file.text(encoding).lstrip())
     except KeyError as error:
-        raise InputError(f"{file.name}: a node or an edge has no {error}.") from None
+        raise InputError(
+            f"{file.name}: a node or an edge has no {error}.", f"{file.name}：有节点或边缺少 {error}。"
+        ) from None
     except (ElementTree.ParseError, ValueError) as error:
-        raise InputError(f"{file.name} cannot be read as {KINDS[form]}: {error}.") from None
+        cause = error.text if isinstance(error, InputError) else error
+        raise InputError(
+            f"{file.name} cannot be read as {KINDS[form]}: {cause}.",
+            f"无法把 {file.name} 作为 {KINDS[form].zh}读取：{said(cause, 'zh')}。",
+        ) from None
     source = source_of(file.name, form)
     labels = {node: word(label) or node for node, label in found.labels.items()}
     if shared := [label for label, uses in Counter(labels.values()).items() if uses > 1]:
@@ -67,9 +73,15 @@ def graph(file: File, form: str, encoding: str, choices: Choices) -> Network:
     ends, weights = [], []
     for start, end, given, arc in found.edges:
         if start not in position or end not in position:
-            raise InputError(f"{file.name}: the edge from {start} to {end} names a node that is not listed.")
+            raise InputError(
+                f"{file.name}: the edge from {start} to {end} names a node that is not listed.",
+                f"{file.name}：从 {start} 到 {end} 的边用到了未列出的节点。",
+            )
         if (weight := number(given)) is None:
-            raise InputError(f"{file.name}: the edge from {labels[start]} to {labels[end]} weighs {given!r}.")
+            raise InputError(
+                f"{file.name}: the edge from {labels[start]} to {labels[end]} weighs {given!r}.",
+                f"{file.name}：从 {labels[start]} 到 {labels[end]} 的边，其权重 {given!r} 无效。",
+            )
         pair = position[start], position[end]
         # Among arcs, an edge runs both ways.
         for way in (pair, pair[::-1]) if directed and any_arc and not arc else (pair,):
@@ -82,7 +94,7 @@ def _labels(nodes: Iterable[tuple[str, str]]) -> dict[str, str]:
     labels: dict[str, str] = {}
     for node, label in nodes:
         if node in labels:
-            raise ValueError(f"two nodes have the id {node}")
+            raise InputError(f"two nodes have the id {node}", f"有两个节点的 id 都是 {node}")
         labels[node] = label
     return labels
 
@@ -136,7 +148,7 @@ def _gml(text: str) -> ListedGraph:
         if key == "]" and len(stack) > 1:
             stack.pop()
         elif (value := next(tokens, "]")) == "]":
-            raise ValueError(f"{key:.30} has no value")
+            raise InputError(f"{key:.30} has no value", f"{key:.30} 没有值")
         elif value == "[":
             stack.append({})
             if key in lists and len(stack) <= 3:
@@ -144,7 +156,7 @@ def _gml(text: str) -> ListedGraph:
         else:
             stack[-1][key.lower()] = _unescaped(value.removeprefix('"').removesuffix('"'))
     if len(stack) > 1 or len(lists["graph"]) != 1:
-        raise ValueError("it must hold one graph, with every [ closed")
+        raise InputError("it must hold one graph, with every [ closed", "文件中应只有一个图，且每个 [ 都要闭合")
     directed = lists["graph"][0].get("directed") == "1"
     return ListedGraph(
         _labels((node["id"], node.get("label", node.get("name", ""))) for node in lists["node"]),
@@ -160,15 +172,18 @@ def _pajek(text: str) -> ListedGraph:
             if section == "*vertices":
                 if found.labels:
                     break  # a project file goes on to partitions and further networks
-                within("the network", size := int("".join(cells[1:2])), MOST_NODES, "nodes")
+                within("*Vertices", size := int("".join(cells[1:2])), MOST_NODES, NODES)
                 found.labels = dict.fromkeys(map(str, range(1, size + 1)), "")
         elif section == "*vertices":
             if cells[0] not in found.labels:
-                raise ValueError(f"line {line} has the vertex {cells[0]}, not one of 1 to {len(found.labels)}")
+                raise InputError(
+                    f"line {line} has the vertex {cells[0]}, not one of 1 to {len(found.labels)}",
+                    f"第 {line} 行的顶点 {cells[0]} 不在 1 到 {len(found.labels)} 之间",
+                )
             found.labels[cells[0]] = _unescaped("".join(cells[1:2]))
         elif section in ("*edges", "*arcs"):
             if len(cells) < 2:
-                raise ValueError(f"line {line} needs two vertices")
+                raise InputError(f"line {line} needs two vertices", f"第 {line} 行应有两个顶点")
             # Drawing settings, such as `c Blue`, may stand where the weight would.
             weighted = len(cells) > 2 and not (len(cells) > 3 and cells[2].isalpha() and len(cells[2]) < 3)
             found.edges.append((cells[0], cells[1], cells[2] if weighted else 1, section == "*arcs"))
@@ -176,7 +191,10 @@ def _pajek(text: str) -> ListedGraph:
             found.edges += [(cells[0], end, 1, section == "*arcslist") for end in cells[1:]]
         elif section == "*matrix":
             if len(cells) != len(found.labels):
-                raise ValueError(f"line {line} needs a number for each of {len(found.labels)} vertices")
+                raise InputError(
+                    f"line {line} needs a number for each of {len(found.labels)} vertices",
+                    f"第 {line} 行应有 {len(found.labels)} 个数，每个顶点一个",
+                )
             row += 1
             found.edges += [(str(row), str(n), w, True) for n, w in enumerate(cells, 1) if number(w) != 0]
     return found

@@ -31,8 +31,11 @@ def notefirst_records(name: str, text: str) -> Records:
     try:
         root = ElementTree.fromstring(text.lstrip())
     except ElementTree.ParseError as error:
-        raise InputError(f"{name} cannot be read as a NoteFirst export: {error}. Download it again.") from None
-    return Records.of_rows(name, [_values(record) for record in root.iter("Bibliography")])
+        raise InputError(
+            f"{name} cannot be read as a NoteFirst export: {error}. Download it again.",
+            f"无法把 {name} 作为 NoteFirst 导出文件读取：{error}。请重新下载。",
+        ) from None
+    return Records.of_rows(name, "NoteFirst", [_values(record) for record in root.iter("Bibliography")])
 
 
 def _values(record: ElementTree.Element) -> dict[str, str]:

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from cdwork.messages import InputError
+from cdwork.messages import InputError, Text
 from cdwork.readers.formats.files import File, archive
 from cdwork.readers.formats.tables import Table
 from cdwork.text.cleaning import word
@@ -20,8 +20,10 @@ MARKUP = {
 CITATION = r"\[[A-Z](?:/OL)?\]\s*[.．/]|\(\d{4}[a-z]?\)\. |\bdoi: ?10\.|PMID: ?\d"  # GB/T 7714, APA and PubMed
 # What most of a file consists of when it is a list of one of these.
 LINES = {
-    "a list of references": rf".{{0,400}}(?:{CITATION}).{{0,300}}$",
-    "a chat log or subtitles": r"(?:.{0,30}\b\d{4}[-/]\d\d?[-/]\d\d? \d\d?:\d\d[^,。\n]{0,50}|[\d:,.]+ --> .*)\n.*",
+    Text("a list of references", "参考文献列表"): (rf".{{0,400}}(?:{CITATION}).{{0,300}}$"),
+    Text("a chat log or subtitles", "聊天记录或字幕"): (
+        r"(?:.{0,30}\b\d{4}[-/]\d\d?[-/]\d\d? \d\d?:\d\d[^,。\n]{0,50}|[\d:,.]+ --> .*)\n.*"
+    ),
 }
 FIELD = re.compile(
     r"^\W{0,2}(题名|篇名|标题|作者|关键词|摘要|title|authors?|(?:author )?keywords|abstract|doi|pmid|source)"
@@ -29,8 +31,11 @@ FIELD = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 TAG = re.compile(r"^(%\S |[A-Z][A-Z\d]{1,3} |[^\W\d][\w -]{0,24}[:：]|【[^】\n]{1,12}】)", re.MULTILINE)
-AS_PROSE = "If it really is prose, give kind='text'."
-AS_RECORDS = f"Export it as RIS, RefWorks, EndNote or a table with a row for each document. {AS_PROSE}"
+AS_PROSE = Text("If it really is prose, give kind='text'.", "如果它确实是普通文章，请设置 kind='text'。")
+AS_RECORDS = Text(
+    f"Export it as RIS, RefWorks, EndNote or a table with a row for each document. {AS_PROSE}",
+    f"请导出为 RIS、RefWorks、EndNote 格式，或每篇文档一行的表格。{AS_PROSE.zh}",
+)
 
 
 @dataclass
@@ -46,14 +51,16 @@ def refuse_markup(name: str, start: str) -> None:
         if re.match(pattern, start.lstrip(), re.IGNORECASE):
             raise InputError(
                 f"{name} is {form}, which cdwork does not read. Save it as xlsx, csv or plain text; export "
-                f"references as RIS or RefWorks. {AS_PROSE}"
+                f"references as RIS or RefWorks. {AS_PROSE}",
+                f"{name} 是 {form} 格式，cdwork 无法读取。请另存为 xlsx、csv 或纯文本；"
+                f"题录请导出为 RIS 或 RefWorks 格式。{AS_PROSE.zh}",
             )
 
 
 def refuse_lists(name: str, text: str) -> None:
     for form, line in LINES.items():
         if sum(map(len, re.findall(f"^{line}", text, re.MULTILINE))) > 0.6 * len(text):
-            raise InputError(f"{name} seems to be {form}. {AS_RECORDS}")
+            raise InputError(f"{name} seems to be {form}. {AS_RECORDS}", f"{name} 似乎是{form.zh}。{AS_RECORDS.zh}")
 
 
 def refuse_records(prose: Prose) -> None:
@@ -61,7 +68,10 @@ def refuse_records(prose: Prose) -> None:
     name, text = prose.file.name, "\n".join(filter(None, prose.lines))
     if tags := _record_tags(text):
         shown = ", ".join(tags[:5])
-        raise InputError(f"{name} seems to be records in a format that cdwork does not know ({shown}). {AS_RECORDS}")
+        raise InputError(
+            f"{name} seems to be records in a format that cdwork does not know ({shown}). {AS_RECORDS}",
+            f"{name} 似乎是 cdwork 不认识的题录格式（{shown}）。{AS_RECORDS.zh}",
+        )
     refuse_lists(name, text)
 
 
@@ -98,7 +108,10 @@ def word_file(file: File, alone: bool) -> Prose | Table:
         lines = [word(Paragraph(each, document).text) for each in document.element.body.xpath(".//w:p")]
         tables = [[[cell.text for cell in row.cells] for row in table.rows] for table in document.tables if alone]
     except (OpcError, KeyError, ValueError, SyntaxError):
-        raise InputError(f"{file.name} is not a sound Word file. Open it in Word and save it as docx.") from None
+        raise InputError(
+            f"{file.name} is not a sound Word file. Open it in Word and save it as docx.",
+            f"{file.name} 不是完好的 Word 文件。请用 Word 打开后另存为 docx。",
+        ) from None
     rows = max(tables, key=_size, default=[])
     if len(rows) > 1 and 2 * _size(rows) > _size([lines]):
         return Table(file.name, lambda: enumerate(rows, 1))

@@ -161,5 +161,7 @@ class Table:
         if names := [self.header[column] or letters(column) for column in columns]:
             self.note(f"Columns set aside: {listing(names)}.", f"未使用的列：{listing(names, separator='、')}。")
 
-    def fault(self, line: int, column: int, problem: str) -> InputError:
-        return InputError(f"{self.name}, cell {letters(column)}{line}: {problem}")
+    def fault(self, line: int, column: int, en: str, zh: str) -> InputError:
+        return InputError(
+            f"{self.name}, cell {letters(column)}{line}: {en}", f"{self.name} 的单元格 {letters(column)}{line}：{zh}"
+        )

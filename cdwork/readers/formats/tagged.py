@@ -111,7 +111,8 @@ def tagged_records(name: str, text: str, dialect: Dialect) -> Records:
     if dialect.opening == "PMID":
         ids = zip(*(columns[tag] for tag in ("PMID", "LID", "AID") if tag in columns), strict=True)
         columns["DOI"] = ["".join(re.findall(r"(\S+)\s+\[doi\]", " ".join(row))[:1]) for row in ids]
-    return Records(name, columns, tagged=True).with_fields(dialect.tags)
+    formats = tuple(form for form, known in DIALECTS.items() if known is dialect)
+    return Records(name, columns, tagged=True, formats=formats).with_fields(dialect.tags)
 
 
 def _columns(text: str, dialect: Dialect) -> dict[str, list[str]]:

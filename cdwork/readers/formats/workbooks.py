@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 from xml.etree import ElementTree
 
-from cdwork.messages import InputError, listing, unknown
+from cdwork.messages import InputError, Text, listing, unknown
 from cdwork.readers.formats.files import File, archive
 from cdwork.readers.formats.tables import Row, Table, letters
 from cdwork.readers.limits import MOST_SHEET_CELLS
@@ -36,7 +36,7 @@ def sheets(file: File, wanted: object = None) -> Iterator[Table]:
         if wanted is not None:
             by_name = {str(n): name for n, name in enumerate(names, 1)} | {n: n for n in book.sheet_names}
             if str(wanted) not in by_name:
-                raise unknown(f"sheet of {file.name}:", wanted, book.sheet_names)
+                raise unknown(Text(f"sheet of {file.name}:", f"{file.name} 的工作表"), wanted, book.sheet_names)
             names = [by_name[str(wanted)]]
         for name in names:
             others = [other for other in book.sheet_names if other != name]
@@ -55,8 +55,12 @@ def sheets(file: File, wanted: object = None) -> Iterator[Table]:
                 )
             yield table
     except calamine.CalamineError as error:
-        cause = "has a password" if isinstance(error, calamine.PasswordError) else "is not a sound workbook"
-        raise InputError(f"{file.name} {cause}. Open it in Excel and save it as a plain xlsx.") from None
+        locked = isinstance(error, calamine.PasswordError)
+        cause = Text("has a password", "设有密码") if locked else Text("is not a sound workbook", "不是完好的工作簿")
+        raise InputError(
+            f"{file.name} {cause}. Open it in Excel and save it as a plain xlsx.",
+            f"{file.name} {cause.zh}。请用 Excel 打开后另存为普通的 xlsx。",
+        ) from None
 
 
 def _rows(sheet: Any) -> Iterator[Row]:
@@ -78,7 +82,10 @@ def _sheet_parts(file: File) -> dict[str, str]:
                 if key.endswith("}id") and link
             }
         except (KeyError, ElementTree.ParseError):
-            raise InputError(f"{file.name} is not an xlsx workbook. Save it as xlsx, csv or txt.") from None
+            raise InputError(
+                f"{file.name} is not an xlsx workbook. Save it as xlsx, csv or txt.",
+                f"{file.name} 不是 xlsx 工作簿。请另存为 xlsx、csv 或 txt。",
+            ) from None
 
 
 def _check_sheet(packed: zipfile.ZipFile, part: str, name: str) -> None:
@@ -96,12 +103,15 @@ def _check_sheet(packed: zipfile.ZipFile, part: str, name: str) -> None:
             if width * height > min(MOST_SHEET_CELLS, MOST_EMPTY_CELLS + 1000 * filled):
                 raise InputError(
                     f"{name} reaches cell {letters(width - 1)}{height}. Delete any stray value far from the "
-                    f"table, or save a table of over {MOST_SHEET_CELLS:,} cells as csv."
+                    f"table, or save a table of over {MOST_SHEET_CELLS:,} cells as csv.",
+                    f"{name} 的内容一直延伸到单元格 {letters(width - 1)}{height}。请删除远离表格的零散内容；"
+                    f"超过 {MOST_SHEET_CELLS:,} 个单元格的表格请另存为 csv。",
                 )
             for formula in UNCALCULATED.finditer(chunk):
                 cell = chunk[chunk.rfind(b"<c ", 0, formula.start()) : formula.start()]
                 if b't="str"' not in cell and (address := re.search(rb' r="(\w+)"', cell)):
                     raise InputError(
                         f"{name}, cell {address[1].decode()}: the formula has no saved result. "
-                        "Open the file in Excel and save it."
+                        "Open the file in Excel and save it.",
+                        f"{name} 的单元格 {address[1].decode()}：公式的计算结果没有保存。请用 Excel 打开后重新保存。",
                     )

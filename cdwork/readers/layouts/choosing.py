@@ -36,7 +36,10 @@ def choose(records: Records, choices: Choices) -> Chosen:
     wanted, asked = choices.use("column"), choices.use("kind")
     chosen = _best(records, asked) if wanted is None else _named(records, wanted)
     if not (sample := spread(chosen.cells)):
-        raise InputError(f"{records.name} has a header but nothing under {chosen.labels[0]}.")
+        raise InputError(
+            f"{records.name} has a header but nothing under {chosen.labels[0]}.",
+            f"{records.name} 有表头，但 {chosen.labels[0]} 列下面没有内容。",
+        )
     if asked not in (None, "lines"):
         chosen.kind = asked
     elif chosen.field in KIND_OF_FIELD:
@@ -61,7 +64,7 @@ def _named(records: Records, wanted: object) -> Chosen:
         if (name := headings.field_of(wanted)) in records.fields:
             return _field(records, str(name))
         known = dict.fromkeys([*records.fields.keys() - {"id"}, *(label[:30] for label in labels[:80])])
-        raise unknown(f"column of {records.name}:", wanted, known)
+        raise unknown(Text(f"column of {records.name}:", f"{records.name} 的列"), wanted, known)
     label = labels[position]
     name = next((name for name, origins in records.origins.items() if label in origins and name != "id"), None)
     if name in ("authors", "institutions"):
@@ -94,7 +97,9 @@ def _best(records: Records, asked: str | None) -> Chosen:
         return Chosen(filled(*records.columns.values()), [*records.columns])
     raise InputError(
         f"Cannot tell what {records.name} holds. Its columns are: {listing(label[:30] for label in records.columns)}. "
-        "Name the one with keywords or text with the option column, or the layout with the option kind."
+        "Name the one with keywords or text with the option column, or the layout with the option kind.",
+        f"无法判断 {records.name} 的内容。它有这些列：{listing(label[:30] for label in records.columns)}。"
+        "请用 column 选项指定关键词或正文所在的列，或用 kind 选项指明文件类型。",
     )
 
 
@@ -136,7 +141,9 @@ def _by_content(records: Records, least: int) -> Chosen | None:
     if len(rivals) > 1:
         raise InputError(
             f"{records.name} has several columns that could be its keywords or text: "
-            f"{listing(label[:30] for label in rivals)}. Name one with the option column."
+            f"{listing(label[:30] for label in rivals)}. Name one with the option column.",
+            f"{records.name} 中有多列都可能是关键词或正文：{listing(label[:30] for label in rivals)}。"
+            "请用 column 选项指定其中一列。",
         )
     return Chosen(filled(records.columns[best]), [best])
 

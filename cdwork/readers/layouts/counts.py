@@ -62,12 +62,17 @@ def read_counts(
     """Parse the counts a row at a time, keeping only those above zero."""
     words = [header[column] for column in columns]
     if len(words) < 2:
-        raise InputError(f"{table.name} needs a column of counts for each of two or more words.")
+        raise InputError(
+            f"{table.name} needs a column of counts for each of two or more words.",
+            f"{table.name} 至少应有两个词，每个词一列次数。",
+        )
     if twice := _repeat(words):
         first, second = (f"{letters(columns[position])}{table.header_line}" for position in twice)
         raise InputError(
             f"{table.name}: the word {words[twice[0]]} heads two columns, at {first} and {second}. "
-            "Merge them, or rename one."
+            "Merge them, or rename one.",
+            f"{table.name}：“{words[twice[0]]}”同时是 {first} 和 {second} 两列的列名。请合并这两列，"
+            "或修改其中一个列名。",
         )
     unbroken = columns[-1] - columns[0] + 1 == len(columns)
     pick: Callable[[Any], Any] = itemgetter(*([slice(columns[0], columns[-1] + 1)] if unbroken else columns))
@@ -80,7 +85,10 @@ def read_counts(
     for line, cells in table.body():
         for column in (*unnamed, *range(max(width, columns[-1] + 1), len(cells))):
             if word(cells[column]):
-                raise table.fault(line, column, f"{word(cells[column])!r:.40} is in a column with no header.")
+                stray = f"{word(cells[column])!r:.40}"
+                raise table.fault(
+                    line, column, f"{stray} is in a column with no header.", f"{stray} 所在的列没有列名。"
+                )
         picked = pick(cells)
         row = parse(picked)
         for bad in np.flatnonzero(row < 0):
@@ -91,6 +99,7 @@ def read_counts(
                 line,
                 columns[bad],
                 f"{word(picked[bad])!r:.40} under {words[bad]} is not a count. Type a number of 0 or more.",
+                f"“{words[bad]}”列中的 {word(picked[bad])!r:.40} 不是有效的次数。请填写不小于 0 的数。",
             )
         held = np.flatnonzero(row)
         if not len(held) and not any(map(word, picked)):
@@ -103,7 +112,7 @@ def read_counts(
         lines.append(line)
         names.append([word(cells[column]) for column in labels])
     if len(bare) == len(lines):
-        raise InputError(f"{table.name} has a header but no counts.")
+        raise InputError(f"{table.name} has a header but no counts.", f"{table.name} 只有表头，没有次数。")
     parts = np.asarray(values), np.asarray(places), np.array(starts, dtype=np.intc)
     block = Block(words, columns, sparse.csr_array(parts, shape=(len(lines), len(words))), lines, names)
     # Where zeros are written out, a row with no numbers is a remark and not a document.
@@ -131,8 +140,11 @@ def refuse_repeated_rows(table: Table, block: Block) -> None:
     """For a block whose rows are words."""
     words = [name for (name,) in block.labels]
     if twice := _repeat(words):
-        lines = " and ".join(str(block.lines[position]) for position in twice)
-        raise InputError(f"{table.name}: the word {words[twice[0]]} names rows {lines}. Keep one of them.")
+        first, second = (block.lines[position] for position in twice)
+        raise InputError(
+            f"{table.name}: the word {words[twice[0]]} names rows {first} and {second}. Keep one of them.",
+            f"{table.name}：“{words[twice[0]]}”同时是第 {first} 行和第 {second} 行的行名。请只保留一行。",
+        )
 
 
 def _repeat(names: list[str]) -> tuple[int, int] | None:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from cdwork.messages import InputError, listing
+from cdwork.messages import InputError, Text, joined, listing, said
 from cdwork.model import Corpus, Network, entry_rows, without_diagonal
 from cdwork.readers.choices import Choices, source_of
 from cdwork.readers.formats.tables import Table, letters
@@ -21,9 +21,14 @@ def coword(table: Table, choices: Choices) -> Corpus | Network:
     if header[label] in table.values(label) and header[label] not in header[label + 1 :]:
         header = ["", *header]  # R writes no corner cell
         if not any(table.values(column) for column in table.columns if column > table.last_heading):
-            raise table.fault(table.header_line, label, "the corner cell and the last column are missing.")
+            raise table.fault(
+                table.header_line,
+                label,
+                "the corner cell and the last column are missing.",
+                "缺少左上角的单元格和最后一列。",
+            )
     last = max(column for column, text in enumerate(header) if text)
-    within(table.name, last - label, MOST_COWORD_WORDS, "words")
+    within(table.name, last - label, MOST_COWORD_WORDS, Text("words", "词数"))
     columns = [column for column in range(label + 1, last + 1) if header[column]]
     _match_labels(table, header, label, columns)
     named = set(table.values(label))
@@ -39,20 +44,21 @@ def _match_labels(table: Table, header: list[str], label: int, columns: list[int
     if blank:
         rows = [word(cells[label]) for _, cells in table.body()]
         after = listing(header[column] for column in columns if column > blank[0])
+        lone = _unmatched(rows, [header[column] for column in columns])
         raise table.fault(
             table.header_line,
             blank[0],
-            f"the header is blank above a column of counts, so the words after it may be shifted: {after}. "
-            + _unmatched(rows, [header[column] for column in columns]),
+            f"the header is blank above a column of counts, so the words after it may be shifted: {after}. {lone}",
+            f"这一列有次数却没有列名，后面的词可能错位了：{after}。{lone.zh}",
         )
 
 
-def _unmatched(rows: list[str], columns: list[str]) -> str:
-    sides = ("row", rows, set(columns)), ("column", columns, set(rows))
-    return " ".join(
-        f"Only a {side} is named: {listing(lone)}."
-        for side, names, others in sides
-        if (lone := [name or "(blank)" for name in names if name not in others])
+def _unmatched(rows: list[str], columns: list[str]) -> Text:
+    sides = ("row", "行", rows, set(columns)), ("column", "列", columns, set(rows))
+    return joined(
+        Text(f"Only a {en} is named: {listing(lone)}.", f"只出现在{zh}名中的有：{listing(lone)}。")
+        for en, zh, names, others in sides
+        if (lone := [name or said(Text("(blank)", "（空白）")) for name in names if name not in others])
     )
 
 
@@ -62,7 +68,10 @@ def square(table: Table, block: Block, choices: Choices) -> Corpus | Network:
     block.keep_rows([row for row, (name,) in enumerate(block.labels) if name in named or filled[row]])
     rows = [name for (name,) in block.labels]
     if problem := _unmatched(rows, words):
-        raise InputError(f"{table.name}: the rows and columns of a co-word matrix must match. {problem}")
+        raise InputError(
+            f"{table.name}: the rows and columns of a co-word matrix must match. {problem}",
+            f"{table.name}：共词矩阵的行名和列名必须一致。{problem.zh}",
+        )
     refuse_repeated_rows(table, block)
     place = {name: row for row, name in enumerate(rows)}
     block.keep_rows([place[name] for name in words])
@@ -83,7 +92,12 @@ def square(table: Table, block: Block, choices: Choices) -> Corpus | Network:
             raise InputError(
                 f"{table.name} is asymmetric: {words[i]} with {words[j]} is {pairs[i, j]:.12g} in cell "
                 f"{letters(block.columns[j])}{block.lines[i]} but {pairs[j, i]:.12g} in cell "
-                f"{letters(block.columns[i])}{block.lines[j]}. Correct one, or give the option directed."
+                f"{letters(block.columns[i])}{block.lines[j]}. Correct one, or give the option directed.",
+                f"{table.name} 不对称："
+                f"“{words[i]}”与“{words[j]}”"
+                f"在单元格 {letters(block.columns[j])}{block.lines[i]} 中是 {pairs[i, j]:.12g}，"
+                f"在单元格 {letters(block.columns[i])}{block.lines[j]} 中却是 {pairs[j, i]:.12g}。请改正其中一个，"
+                "或设置 directed 选项。",
             )
     pairs = pairs.maximum(pairs.T).tocsr()
     if (choices.given.get("kind") or _holds(table, pairs, diagonal)) == "similarity":
@@ -124,7 +138,9 @@ def _holds(table: Table, pairs: sparse.csr_array, diagonal: np.ndarray) -> str:
         raise InputError(
             f"{table.name} seems to hold distances (a dissimilarity matrix, 相异矩阵), in which a larger value "
             "means a weaker tie. Give the co-word or Ochiai matrix instead. If larger values do mean stronger "
-            "ties, give kind='similarity', or kind='coword' for counts."
+            "ties, give kind='similarity', or kind='coword' for counts.",
+            f"{table.name} 似乎是相异矩阵，数值越大表示联系越弱。请改用共词矩阵或 Ochiai 矩阵。"
+            "如果数值越大确实表示联系越强，请设置 kind='similarity'；如果是共现次数，请设置 kind='coword'。",
         )
     return "similarity" if bounded else "coword"
 

@@ -1,17 +1,19 @@
 """Counts the words of records: their keywords, matched words, segmented text or prose."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from cdwork.messages import InputError, Text, listing, progress
-from cdwork.model import Corpus
+from cdwork.messages import InputError, Text, joined, listing, progress, spaced
+from cdwork.model import DOCUMENT, PAPER, Corpus
 from cdwork.privacy import CONTACT
 from cdwork.readers.choices import Choices, source_of
+from cdwork.readers.layouts import account
 from cdwork.readers.layouts.choosing import Chosen, choose
-from cdwork.readers.layouts.duplicates import distinct_rows
+from cdwork.readers.layouts.duplicates import distinct_rows, ways_to_repeat
 from cdwork.readers.layouts.record_table import document_ids, record_table
 from cdwork.readers.limits import MOST_DISTINCT_WORDS, within
 from cdwork.readers.records import Records
@@ -30,12 +32,16 @@ BATCH = 1000  # documents, between looks at the progress and the limit
 
 def documents(records: Records, choices: Choices) -> Corpus:
     if not len(records):
-        raise InputError(f"{records.name} has a header or a single line, and no data under it.")
+        raise InputError(
+            f"{records.name} has a header or a single line, and no data under it.",
+            f"{records.name} 只有表头或只有一行，下面没有数据。",
+        )
     chosen, table = choose(records, choices), record_table(records)
-    kind, rows = chosen.kind, np.arange(len(records))
-    if kind not in ("matched", "segmented") and choices.given.get("duplicates") != "keep":
-        rows = distinct_rows(records, table, chosen)
-        _note_duplicates(records, len(records) - len(rows))
+    kind = chosen.kind
+    sifted = kind not in ("matched", "segmented") and choices.given.get("duplicates") != "keep"
+    ways = ways_to_repeat(records, table, chosen) if sifted else {}
+    rows = distinct_rows(records, ways.values(), chosen)
+    _note_duplicates(records, repeats := len(records) - len(rows))
     if kind == "text" and not (records.headed or records.tagged):  # blank lines only part paragraphs
         rows = rows[[bool(chosen.cells[row]) for row in rows.tolist()]]
     whole = len(rows) == len(records)
@@ -44,17 +50,26 @@ def documents(records: Records, choices: Choices) -> Corpus:
         return None if cells is None else tuple(cells if whole else (cells[row] for row in rows.tolist()))
 
     cells = kept(chosen.cells) or ()
-    words, counts = _count(records, cells, kind, choices)
+    words, counts, steps = _count(records, cells, kind, choices)
+    unit = PAPER if records.are_papers else DOCUMENT
+    told = (account.size(records, len(rows), repeats, list(ways)), *account.field(records, chosen, unit), *steps)
     corpus = Corpus(
         words,
         counts,
         texts=kept(_texts(records, chosen)),
         document_ids=kept(document_ids(records)) or (None if whole else tuple((rows + 1).tolist())),
         chosen=kind == "matched",
-        source=source_of(records.name, kind, records.notes),
+        source=replace(source_of(records.name, kind, records.notes), unit=unit, account=told),
         record_table=table if whole else table.iloc[rows].reset_index(drop=True),
     )
-    return _without(corpus, word_list("stop_words", choices.use("stop_words", [])))
+    return _without(corpus, _listed(choices, "stop_words", [], corpus))
+
+
+def _listed(choices: Choices, name: str, default: list[str], corpus: Corpus | None = None) -> list[str]:
+    words = word_list(name, choices.use(name, default), corpus)
+    if name in choices.given:
+        choices.word_lists[name] = words
+    return words
 
 
 def _note_duplicates(records: Records, number: int) -> None:
@@ -79,32 +94,38 @@ def _texts(records: Records, chosen: Chosen) -> list[str] | None:
     return [next(filter(None, row), "") for row in zip(*found, strict=True)] or None
 
 
-def _segmenter(records: Records, cells: tuple[str, ...], choices: Choices) -> Segmenter:
+def _segmenter(records: Records, cells: tuple[str, ...], choices: Choices) -> tuple[Segmenter, list[Text]]:
+    """What cuts these texts into words, and its steps as a methods paragraph states them."""
     if language := foreign_language(spread(cells)):
         raise InputError(
             f"{records.name} seems to be in {language}, and cdwork cuts only Chinese and English into words. Segment "
-            "it first, with spaces between the words, and give kind='segmented'."
+            "it first, with spaces between the words, and give kind='segmented'.",
+            f"{records.name} 似乎是{language.zh}，而 cdwork 只能对中文和英文分词。请先自行分词，"
+            "词与词之间用空格隔开，再设置 kind='segmented'。",
         )
     chinese = sum(map(bool, map(HAN.search, cells)))
-    tags = word_list("pos", choices.use("pos", segmenting.DEFAULT_POS)) if chinese else segmenting.DEFAULT_POS
+    tags = _listed(choices, "pos", segmenting.DEFAULT_POS) if chinese else segmenting.DEFAULT_POS
     if chinese:
         records.notes.append(segmenting.as_chinese(tags))
-    if any(cell.isascii() and len(cell) > 20 for cell in cells) or not chinese:
+    if english := any(cell.isascii() and len(cell) > 20 for cell in cells) or not chinese:
         records.notes.append(segmenting.AS_ENGLISH)
     if foreign := [name for name in map(foreign_script, cells) if name]:
-        names = listing(sorted(set(foreign)))
+        names = joined(sorted(set(foreign)), Text(", ", "、"))
         records.note(
             f"Documents in another language ({names}), left without words: {len(foreign):,}.",
-            f"有 {len(foreign):,} 篇文档使用其他语言（{names}），未作分词。",
+            f"有 {len(foreign):,} 篇文档使用其他语言（{names.zh}），未作分词。",
         )
-    return Segmenter(word_list("user_words", choices.use("user_words", [])), tags)
+    own = _listed(choices, "user_words", [])
+    return Segmenter(own, tags), account.segmenting(tags if chinese else None, english, own)
 
 
 def _count(
     records: Records, cells: tuple[str, ...], kind: str, choices: Choices
-) -> tuple[tuple[str, ...], sparse.csr_array]:
+) -> tuple[tuple[str, ...], sparse.csr_array, list[Text]]:
+    """The words, their counts in each document, and the steps that gave them."""
+    steps = [account.SEGMENTED_BEFORE] if kind == "segmented" else []
     if kind == "text":
-        segmenter = _segmenter(records, cells, choices)
+        segmenter, steps = _segmenter(records, cells, choices)
         tokens = join_phrases(_tokens(records.name, cells, segmenter.cut, segmenter.word))
     else:
         tokens = _tokens(records.name, cells, splitter(spread(cells), kind, choices.use("word_separator")), word)
@@ -114,19 +135,21 @@ def _count(
     if merges:
         shown = listing((f"{variant} → {kept}" for variant, kept in sorted(merges.items())), 3)
         records.note(f"Merged the spellings of one word: {shown}.", f"已合并同一个词的不同写法：{shown}。")
+        steps.append(account.spellings(len(merges)))
     counts = tokens.matrix()
     if empty := int((np.diff(counts.indptr) == 0).sum()):
         records.note(f"Documents with no words: {empty:,}.", f"没有任何词的文档：{empty:,} 篇。")
-    return tuple(tokens.words), counts
+    return tuple(tokens.words), counts, steps
 
 
 def _tokens(
     name: str, cells: Sequence[str], cut: Callable[[str], Iterable[Any]], clean: Callable[[Any], str]
 ) -> Tokens:
     """Cleaning each distinct piece is far quicker than cleaning each use of it."""
-    starts = progress(range(0, len(cells), BATCH), label=f"Reading {name}")
+    starts = progress(range(0, len(cells), BATCH), label=Text(f"Reading {name}", f"正在读取 {name}"))
     batches = (map(cut, cells[start : start + BATCH]) for start in starts)
-    pieces = Tokens.of(batches, lambda distinct: within(name, distinct, MOST_DISTINCT_WORDS, "or more distinct words"))
+    unit = Text("or more distinct words", "不同的词数")
+    pieces = Tokens.of(batches, lambda distinct: within(name, distinct, MOST_DISTINCT_WORDS, unit))
     return pieces.renamed(map(clean, pieces.words))
 
 
@@ -138,12 +161,17 @@ def _without(corpus: Corpus, stop: list[str]) -> Corpus:
     private = [w for w in corpus.words if len(w) > 5 and CONTACT.search(w)]
     gone = {*listed, *private}
     if len(corpus.words) - len(gone) < 2:
-        raise InputError(f"{corpus.source.name}, read as {corpus.source.kind}, gives fewer than two words.")
+        raise InputError(
+            f"{corpus.source.name}, read as {corpus.source.kind}, gives fewer than two words.",
+            f"{corpus.source.name} 被识别为{spaced(corpus.source.kind.zh)}，但从中得到的词不足两个。",
+        )
     if listed or stop:
         shown = listing(listed, separator=" ")
         corpus = corpus.noting(
             Text(f"Stop words and punctuation set aside: {shown or 'none'}", f"已去除的停用词和标点：{shown or '无'}")
         )
+    if listed:
+        corpus = corpus.stating(account.stop_words(listed))
     if private:
         corpus = corpus.noting(
             Text(

@@ -13,13 +13,16 @@ from cdwork.readers.choices import Choices, source_of
 from cdwork.readers.formats.tables import Table
 from cdwork.readers.layouts.counts import Counts
 from cdwork.readers.layouts.recognising import SOURCE, TARGET, WEIGHT
-from cdwork.readers.limits import MOST_NODES, within
+from cdwork.readers.limits import MOST_NODES, NODES, within
 from cdwork.text.cleaning import word
 
 
 def edges(table: Table, choices: Choices) -> Network:
     if len(table.columns) < 2:
-        raise InputError(f"{table.name} needs two columns of nodes to be an edge list.")
+        raise InputError(
+            f"{table.name} needs two columns of nodes to be an edge list.",
+            f"{table.name} 需要有两列节点才能作为边列表。",
+        )
     named = table.named(SOURCE)[:1] + table.named(TARGET)[:1]
     ends = named if len(named) == 2 else table.columns[:2]
     others = [column for column in table.columns if column not in ends]
@@ -39,18 +42,25 @@ def edges(table: Table, choices: Choices) -> Network:
     for line, cells in table.body(headed):
         source, target = word(cells[ends[0]]), word(cells[ends[1]])
         if not (source and target):
-            raise table.fault(line, ends[bool(source)], "an edge needs a node at each end.")
+            raise table.fault(line, ends[bool(source)], "an edge needs a node at each end.", "边的两端都必须有节点。")
         if weight is not None:
             weights.append(parse[word(cells[weight])])
             if weights[-1] < 0 or not word(cells[weight]):
-                problem = f"{word(cells[weight])!r:.40} is not a weight. Type a number of 0 or more."
-                raise table.fault(line, weight, problem)
+                bad = f"{word(cells[weight])!r:.40}"
+                raise table.fault(
+                    line,
+                    weight,
+                    f"{bad} is not a weight. Type a number of 0 or more.",
+                    f"{bad} 不是有效的权重。请填写不小于 0 的数。",
+                )
         elif len(cells) > len(table.header) and any(map(word, cells[len(table.header) :])):
-            raise table.fault(line, len(table.header), "this edge has more cells than the first ones.")
+            raise table.fault(
+                line, len(table.header), "this edge has more cells than the first ones.", "这一行的单元格比前面各行多。"
+            )
         pairs.extend((nodes[source], nodes[target]))
     if not pairs:
-        raise InputError(f"{table.name} has a header but no edges.")
-    within(table.name, len(nodes), MOST_NODES, "nodes")
+        raise InputError(f"{table.name} has a header but no edges.", f"{table.name} 只有表头，没有边。")
+    within(table.name, len(nodes), MOST_NODES, NODES)
     directed = choices.use("directed", _says_directed(table))
     if not directed and "directed" not in choices.given:
         table.note("Read as undirected; the option directed changes this.", "按无向图读取；可用 directed 选项调整。")

@@ -33,6 +33,7 @@ def table_records(table: Table, headed: bool) -> Records:
                 beyond,
                 f"{row[beyond]!r:.40} is in a column with no header. Give the column a header, or keep all of a "
                 "document's words in one cell.",
+                f"{row[beyond]!r:.40} 所在的列没有列名。请补上列名，或把一篇文档的词都放在同一个单元格中。",
             )
         if len(rows) == 250:  # as columns, the cells take far less memory and garbage collecting
             _append(records, header, rows)

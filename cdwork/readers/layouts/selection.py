@@ -25,7 +25,9 @@ def selection(table: Table, choices: Choices) -> Corpus | Network:
             raise InputError(
                 f"{table.name} is symmetric like a co-word matrix, but its rows "
                 f"({listing((row[0] for row in block.labels), 3)}) and columns ({listing(block.words, 3)}) "
-                "have different names. Correct them, or give kind='selection' if the rows are documents."
+                "have different names. Correct them, or give kind='selection' if the rows are documents.",
+                f"{table.name} 像共词矩阵一样对称，但行名（{listing((row[0] for row in block.labels), 3)}）"
+                f"与列名（{listing(block.words, 3)}）不同。请改正；如果每行是一篇文档，请设置 kind='selection'。",
             )
         block.labels = [[name] for name in block.words]
         return square(table, block, choices)
@@ -50,7 +52,9 @@ def transposed(table: Table, choices: Choices) -> Corpus:
     block = read_counts(table, header, [column for column in numbers if column != first], [first], described)
     words = [name for (name,) in block.labels]
     if "" in words:
-        raise table.fault(block.lines[words.index("")], first, "this row has counts but no word.")
+        raise table.fault(
+            block.lines[words.index("")], first, "this row has counts but no word.", "这一行有次数，却没有词。"
+        )
     refuse_repeated_rows(table, block)
     table.note_unused(column for column in described if column != first)
     shown = listing(block.words, 3)
@@ -116,7 +120,9 @@ def _take_out_statistics(table: Table, block: Block) -> dict[int, list[str]]:
     if (~taken).sum() < 2:
         raise InputError(
             f"{table.name} holds numbers such as years and ratings ({listing(block.words)}), not counts of words. "
-            "Name the column of keywords or text with the option column."
+            "Name the column of keywords or text with the option column.",
+            f"{table.name} 中是年份、评分之类的数值（{listing(block.words)}），不是词的出现次数。"
+            "请用 column 选项指定关键词或正文所在的列。",
         )
     positions, lines = np.array(block.columns)[taken].tolist(), set(block.lines)
     rows = [[word(cells[column]) for column in positions] for line, cells in table.body() if line in lines]
@@ -155,7 +161,9 @@ def _refuse_ratings(table: Table, block: Block) -> None:
     if rows >= 20 and size >= 3 and block.counts.nnz == rows * size and block.counts.data.max() > 1:
         raise InputError(
             f"{table.name} has no zeros, so its numbers ({listing(block.words, 5)}) seem to be ratings or "
-            "measurements. If they do count words, give kind='selection'."
+            "measurements. If they do count words, give kind='selection'.",
+            f"{table.name} 中没有 0，这些数值（{listing(block.words, 5)}）似乎是评分或测量值。"
+            "如果它们确实是词的出现次数，请设置 kind='selection'。",
         )
 
 

@@ -17,8 +17,14 @@ def word_frequencies(table: Table) -> Corpus:
         if name := word(cells[column]):
             value = table.number(cells[counted[0]]) if counted else 0
             if value is None or value < 0:
-                raise table.fault(line, counted[0], f"{word(cells[counted[0]])!r:.40} is not a count.")
+                bad = f"{word(cells[counted[0]])!r:.40}"
+                raise table.fault(line, counted[0], f"{bad} is not a count.", f"{bad} 不是有效的次数。")
             if found.setdefault(name, value) != value:
-                raise table.fault(line, column, f"{name} is listed twice, with different frequencies.")
+                raise table.fault(
+                    line,
+                    column,
+                    f"{name} is listed twice, with different frequencies.",
+                    f"“{name}”出现了两次，且频次不同。",
+                )
     counts = np.array(list(found.values())) if counted else None
     return Corpus(tuple(found), word_counts=counts, source=source_of(table.name, "frequencies", table.notes))

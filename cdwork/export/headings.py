@@ -1,0 +1,139 @@
+"""What tables, their columns and their codes are called, for readers."""
+
+from typing import Any
+
+import pandas as pd
+
+from cdwork.graph.measures import MEASURES
+from cdwork.messages import Text, said
+
+HEADINGS = {
+    "abbreviation": Text("Abbreviation", "简称"),
+    "acronym": Text("Acronym", "首字母缩写"),
+    "after": Text("After pruning", "剪枝后"),
+    "agreement": Text("Agreement", "一致性"),
+    "alone": Text("Lone words", "未归入主题的词"),
+    "backbone": Text("Backbone", "骨干社区"),
+    "balance": Text("Balance", "均衡"),
+    "before": Text("Before pruning", "剪枝前"),
+    "betweenness": Text("Betweenness", "中介中心性"),
+    "betweenness_centralisation": Text("Betweenness centralisation", "中介中心势"),
+    "bracketed": Text("Bracketed", "括号中的别名"),
+    "centrality": Text("Centrality", "向心度"),
+    "closeness": Text("Closeness", "接近中心性"),
+    "clustering": Text("Clustering", "聚类"),
+    "coherence": Text("Coherence", "连贯性"),
+    "communities": Text("Communities", "社区数"),
+    "community": Text("Theme", "主题"),
+    "components": Text("Connected parts", "连通分量数"),
+    "conductance": Text("Conductance", "传导率"),
+    "confidence": Text("Confidence", "置信度"),
+    "consistency": Text("Consistency", "互监督"),
+    "copies": Text("Near-copies", "雷同文档占比"),
+    "core": Text("k-core", "k 核"),
+    "coverage": Text("Coverage", "覆盖率"),
+    "degree": Text("Degree", "度"),
+    "degree_centralisation": Text("Degree centralisation", "度数中心势"),
+    "density": Text("Density", "密度"),
+    "distance": Text("Distance", "距离"),
+    "document": Text("Document", "文档编号"),
+    "documents": Text("Documents", "文档占比"),
+    "edges": Text("Edges", "边数"),
+    "eigenvector": Text("Eigenvector", "特征向量中心性"),
+    "epoch": Text("Epoch", "训练轮次"),
+    "first": Text("First", "词 1"),
+    "frequency": Text("Document frequency", "文档频率"),
+    "item": Text("Item", "项目"),
+    "largest": Text("Largest", "最大社区占比"),
+    "level": Text("Level", "剪枝水平"),
+    "mean_degree": Text("Mean degree", "平均度"),
+    "mean_path_length": Text("Mean path length", "平均路径长度"),
+    "mean_tie": Text("Mean tie value", "平均连接值"),
+    "measure": Text("Measure", "指标"),
+    "method": Text("Method", "方法"),
+    "modularity": Text("Modularity", "模块度"),
+    "neighbours": Text("Neighbours", "每个词最强的边"),
+    "observed": Text("Observed", "实际数据的模块度"),
+    "occurrences": Text("Occurrences", "词频"),
+    "other": Text("Leads to theme", "通向主题"),
+    "outside": Text("Weight outside", "外部权重占比"),
+    "p_value": Text("p", "p 值"),
+    "panel": Text("Panel", "子图"),
+    "participation": Text("Participation", "参与系数"),
+    "prune": Text("Pruning", "剪枝规则"),
+    "reason": Text("Reason", "依据"),
+    "reconstruction": Text("Reconstruction", "重构"),
+    "replacement": Text("Replacement", "替换为"),
+    "resolution": Text("Resolution", "分辨率"),
+    "score": Text("Score", "影响力"),
+    "second": Text("Second", "词 2"),
+    "seed": Text("Seed", "是否为种子"),
+    "share": Text("Share", "隶属度"),
+    "shuffle": Text("Shuffle", "置换序号"),
+    "size": Text("Size", "词数"),
+    "source": Text("Source", "起点"),
+    "spelling": Text("Spelling", "写法不同"),
+    "stable": Text("Stable", "是否稳定"),
+    "strength": Text("Strength", "强度"),
+    "stress": Text("Stress", "应力值"),
+    "target": Text("Target", "终点"),
+    "text": Text("Text", "内容"),
+    "themes": Text("Themes", "主题数"),
+    "title": Text("Title", "标题"),
+    "transitivity": Text("Transitivity", "传递性"),
+    "type": Text("Type", "类型"),
+    "typicality": Text("Typicality", "典型度"),
+    "value": Text("Value", "取值"),
+    "weight": Text("Weight", "权重"),
+    "word": Text("Word", "词"),
+    "words": Text("Words", "主要的词"),
+    "x": Text("x", "横坐标"),
+    "y": Text("y", "纵坐标"),
+    "year": Text("Year", "年份"),
+}
+CHINESE_SHEETS = {
+    "about": "复现信息",
+    "all methods": "各方法的归属",
+    "bridges": "桥接词",
+    "centrality": "中心性",
+    "co-word": "共词矩阵",
+    "communities": "词的归属",
+    "comparison": "方法比较",
+    "dissimilarity": "相异矩阵",
+    "documents": "文档的归属",
+    "edges": "边",
+    "frequencies": "高频词",
+    "methods": "研究方法",
+    "ochiai": "Ochiai 矩阵",
+    "sample": "示例数据",
+    "strategic": "战略坐标",
+    "summary": "网络指标",
+    "synonyms": "同义词建议",
+    "table": "表格",
+    "themes": "主题",
+    "typical": "典型文档",
+    "words": "词",
+}
+CODED = ("measure", "prune", "reason")  # the columns whose cells are codes of ours
+
+
+def sheet_name(name: str, lang: str) -> str:
+    return CHINESE_SHEETS[name] if lang == "zh" and name in CHINESE_SHEETS else said(name, lang)
+
+
+def for_readers(table: pd.DataFrame, lang: str) -> pd.DataFrame:
+    """One of our tables with its headings in this language. In English they are the table's own."""
+    if lang != "zh":
+        return table
+    # A matrix's columns are the user's words, and those of memberships the themes.
+    ours = table.columns.name != "community" and list(table.columns) != list(table.index)
+    if ours:
+        table = table.assign(**{name: table[name].map(_chinese) for name in CODED if name in table})
+        table = table.rename(columns=_chinese)
+    if table.index.name in CODED:
+        table = table.rename(index={"words": "size"}).rename(index=_chinese)
+    return table.rename_axis(index=_chinese(table.index.name))
+
+
+def _chinese(code: Any) -> Any:
+    return MEASURES[code].title.zh if code in MEASURES else HEADINGS[code].zh if code in HEADINGS else code

@@ -1,0 +1,121 @@
+"""What a report is made of. Sections return these, and each format renders them.
+
+Any text may be a `Text`, of which a renderer takes the report's language. None of it is markup.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from cdwork.export.headings import HEADINGS
+from cdwork.messages import Text, joined
+from cdwork.plot.explorer import View
+from cdwork.report.drawing import Drawing
+
+Style = Literal["", "lead", "warning", "note", "quote", "reference"]
+
+PERCENT = ("documents", "largest", "outside")
+SHORT = ("coherence", "confidence", "agreement", "participation")
+COUNTS = ("before", "after", "value", "frequency")
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int
+    anchor: str
+    text: Text
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    style: Style = ""
+
+
+@dataclass(frozen=True)
+class Points:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells as they are to be read. `numeric` marks the columns of numbers, and `colours` gives each row a dot."""
+
+    caption: Text
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    numeric: Sequence[bool]
+    colours: Sequence[str] = ()
+    number: int = 0
+
+    @property
+    def label(self) -> Text:
+        return Text(f"Table {self.number}.", f"表 {self.number}")
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`name` is that of its files."""
+
+    name: str
+    caption: Text
+    drawing: Drawing
+    number: int = 0
+
+    @property
+    def label(self) -> Text:
+        return Text(f"Figure {self.number}.", f"图 {self.number}")
+
+
+@dataclass(frozen=True)
+class Interactive:
+    """The interactive view, and a picture for where it cannot run."""
+
+    view: View
+    still: Drawing
+
+
+Block = Heading | Paragraph | Points | Table | Figure | Interactive
+
+
+def prose(*sentences: str, style: Style = "") -> Paragraph:
+    return Paragraph(joined(sentences), style)
+
+
+def table(frame: pd.DataFrame, *caption: Text, colours: Sequence[str] = (), **headings: Text) -> Table:
+    """A table's index and columns as text. `headings` replace the usual ones."""
+    columns = [(frame.index.name, frame.index), *frame.items()]
+    return Table(
+        joined(caption),
+        [(HEADINGS | headings).get(name, name or "") for name, _ in columns],
+        list(zip(*([_cell(name, value) for value in values] for name, values in columns), strict=True)),
+        [position > 0 and values.dtype.kind in "fiu" for position, (_, values) in enumerate(columns)],
+        colours,
+    )
+
+
+def _cell(column: object, value: Any) -> str:
+    if value is None or value is pd.NA or (isinstance(value, float) and np.isnan(value)):
+        return "–"
+    if not isinstance(value, float):
+        return value if isinstance(value, Text) else str(value)
+    if column in PERCENT:
+        return f"{value:.0%}"
+    if column in SHORT:
+        return f"{value:.2f}"
+    if abs(value) >= 1000 or (value.is_integer() and column in COUNTS):
+        return f"{value:,.0f}"
+    return f"{value:.1f}" if abs(value) >= 10 else f"{value:.3f}"
+
+
+def numbered(blocks: Iterable[Block], earlier: Iterable[Block]) -> list[Block]:
+    """The blocks, with their tables and figures numbered on from the earlier ones."""
+    count, done = Counter(map(type, earlier)), []
+    for block in blocks:
+        count[type(block)] += 1
+        done.append(replace(block, number=count[type(block)]) if isinstance(block, Table | Figure) else block)
+    return done

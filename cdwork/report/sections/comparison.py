@@ -1,0 +1,64 @@
+"""What the other methods find on the same network, and the view in which to explore it."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from cdwork import plot
+from cdwork.messages import Text, spaced
+from cdwork.methods.registry import method_name, title_of
+from cdwork.plot.explorer import view
+from cdwork.report.blocks import Block, Heading, Interactive, Points, prose, table
+from cdwork.report.results import Results
+from cdwork.report.sections.common import figure
+
+
+def comparison(results: Results) -> Iterator[Block]:
+    yield Heading(2, "comparison", Text("4 The methods compared", "4 各方法的比较"))
+    scores = results.comparison
+    yield prose(
+        Text(
+            "Themes that several methods find are the safest to report. The highest modularity does not always mean "
+            "the best themes, so read each method's figure in Appendix B too.",
+            "多种方法都能发现的主题最为可靠。模块度最高并不总意味着主题最好，请同时参看附录 B 中各方法的网络图。",
+        )
+    )
+    if results.part.from_documents and len(scores) > 1:
+        yield prose(
+            Text(
+                "The themes above were learnt from all the documents. The other methods see only the drawn words and "
+                "their edges, and these scores measure only that network, so they tend to score higher.",
+                "上文的主题是从全部文档中学到的。其他方法只能看到绘出的词及其连边，下表的指标也只衡量这个网络，"
+                "因此它们的得分往往更高。",
+            )
+        )
+    caption = Text(
+        "Each method on the same network. Coverage is the share of weight inside themes; lower conductance "
+        "means cleaner borders; agreement is the mean NMI with the other methods.",
+        "各方法在同一网络上的结果。覆盖率是主题内部权重所占的比例；传导率越低，边界越清晰；"
+        "一致性是与其他方法的平均 NMI。",
+    )
+    names = pd.Index(list(map(method_name, results.partitions.values())), dtype=object, name="method")
+    yield table(scores.set_axis(names), caption)
+    skipped = {title_of(name): why for name, why in results.attempts.items() if isinstance(why, Text)}
+    yield Points(
+        [Text(f"{name} was skipped. {why}", f"已跳过{spaced(name.zh)}。{why.zh}") for name, why in skipped.items()]
+    )
+    if len(scores) > 1:
+        caption = Text(
+            "Agreement of every two methods (NMI; 1 is identical).",
+            "各方法两两之间的一致性（NMI；1 表示完全相同）。",
+        )
+        yield figure(results, "agreement", plot.agreement(scores, lang=results.lang), caption)
+
+
+def exploration(results: Results) -> Iterator[Block]:
+    yield Heading(2, "explore", Text("5 Explore the network", "5 交互式网络"))
+    yield prose(
+        Text(
+            "On screen, search for a word, switch method, hide themes, or click a word or an edge. It shows the "
+            "network of Figure 1.",
+            "在屏幕上可以搜索词语、切换方法、隐藏主题，或点击词和边查看详情。所示网络与图 1 相同。",
+        )
+    )
+    yield Interactive(view(results.partitions, confidence=results.stability, lang=results.lang), results.themes_drawing)

@@ -1,0 +1,218 @@
+"""The report's first lines, and the themes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from cdwork import workspace
+from cdwork.evidence.stability import STABLE
+from cdwork.graph.build import DEFAULT_RULE
+from cdwork.learning.copies import MOSTLY
+from cdwork.messages import NOTHING, Text, counted, joined
+from cdwork.plot.canvas import colours
+from cdwork.plot.layout import ALL_LABELLED, SOME_LABELLED
+from cdwork.plot.networks import MOST_EDGES
+from cdwork.privacy import masked
+from cdwork.report.blocks import Block, Figure, Heading, Table, prose, table
+from cdwork.report.results import Results, bridges_among
+from cdwork.report.sections.common import ADD_DOCUMENTS, first_rows, sheet
+from cdwork.tables.documents import excerpt
+
+MOST_LISTED, MOST_QUOTED = 100, 30  # themes
+TENTATIVE, COPIED = Text(" (tentative)", "（不稳定）"), Text(" (near-copies)", "（雷同文档）")
+
+
+def opening(results: Results) -> Iterator[Block]:
+    """What a reader who goes no further must know."""
+    name = masked(results.net.source.name)
+    if results.on_sample:
+        yield Heading(1, "top", Text("Themes in cdwork's sample", "主题分析报告：示例数据"))
+        yield prose(workspace.ON_THE_SAMPLE, style="warning")
+    else:
+        yield Heading(1, "top", Text(f"Themes in {name}", f"主题分析报告：{name}"))
+    if results.significance is not None and results.significance.significant is False:
+        group = Text("group", "分组")
+        yield prose(verdict(results), style="warning")
+        yield prose(_count(results, group), _firmness(results, group), _left_out(results, group))
+    else:
+        theme = Text("theme", "主题")
+        sentences = _count(results, theme), verdict(results), _firmness(results, theme), _left_out(results, theme)
+        yield prose(*sentences, style="lead")
+
+
+def _count(results: Results, noun: Text) -> Text:
+    part, unit = results.part, results.net.source.unit
+    found = Text(counted(part.theme_count, noun), f"{part.theme_count:,} 个{noun.zh}")
+    if part.from_documents:
+        total = results.net.document_count
+        return Text(f"The {total:,} {unit}s form {found}.", f"{total:,} 篇{unit.zh}形成 {found.zh}。")
+    total, alone = len(results.net.words), int((~part.in_theme).sum())
+    rest = Text(f", and {alone:,} stand alone", f"，另有 {alone:,} 个词未归入{noun.zh}") if alone else NOTHING
+    return Text(f"The {total:,} words form {found}{rest}.", f"{total:,} 个词形成 {found.zh}{rest.zh}。")
+
+
+def verdict(results: Results) -> Text:
+    """Whether the themes are more than chance."""
+    test = results.significance
+    if test is None:
+        untested = Text("They were not tested against chance.", "这些主题未经显著性检验。")
+        if results.corpus is None or results.documented:
+            return untested
+        return Text(
+            f"{untested} For a p-value, add GooSeeker's selection matrix (选词矩阵).",
+            f"{untested.zh}加入 GooSeeker 的选词矩阵即可得到 p 值。",
+        )
+    p = f"p = {test.p_value:.3f}"
+    if test.significant is None:
+        return Text(
+            "The shuffles were too few to test them against chance.", "随机置换的次数太少，无法判断其是否显著。"
+        )
+    if test.significant:
+        return Text(f"Their structure is stronger than chance ({p}).", f"这一结构显著强于随机水平（{p}）。")
+    hint = NOTHING
+    if results.net.options.get("prune") not in (DEFAULT_RULE, None) and not results.part.from_documents:
+        hint = Text(
+            " Hard pruning can hide structure, so try the default too.", "剪枝过重可能掩盖结构，请再用默认剪枝试一试。"
+        )
+    return Text(
+        f"No evidence of structure was found: shuffled documents give groups as clear as these ({p}). "
+        f"Do not report them as themes.{hint}",
+        f"未发现主题结构的证据：随机置换后的文档也能得到同样清晰的分组（{p}）。请勿把下列分组当作主题来报告。{hint.zh}",
+    )
+
+
+def _firmness(results: Results, noun: Text) -> Text:
+    if results.stability is None:
+        return Text("Their stability was not checked.", "未进行稳定性检验。")
+    stable = results.tables["themes"]["stable"]
+    firm, weak = int(stable.sum()), int((~stable).sum())
+    how = Text("when the data are resampled", "经重抽样检验")
+    how = how if results.documented else Text("in a weaker check with no documents", "在不含文档的较弱检验中")
+    marked = Text(
+        f"; the other {weak:,} {'is' if weak == 1 else 'are'} marked as tentative in Table 1",
+        f"，其余 {weak:,} 个不稳定，已在表 1 中标出，请谨慎解读",
+    )
+    marked = marked if weak else NOTHING
+    return Text(
+        f"Of these {noun}s, {firm:,} {'is' if firm == 1 else 'are'} stable {how}{marked}.",
+        f"{how.zh}，其中 {firm:,} 个{noun.zh}稳定{marked.zh}。",
+    )
+
+
+def _left_out(results: Results, noun: Text) -> Text:
+    if not results.documented:
+        return NOTHING
+    none, unit = results.tables["documents"]["community"].isna(), results.net.source.unit
+    return Text(
+        f"Of the {len(none):,} {unit}s, {none.sum():,} ({none.mean():.1%}) {'has' if none.sum() == 1 else 'have'} "
+        f"no {noun}.",
+        f"{len(none):,} 篇{unit.zh}中有 {none.sum():,} 篇（{none.mean():.1%}）未归入任何{noun.zh}。",
+    )
+
+
+def findings(results: Results) -> Iterator[Block]:
+    listed = results.tables["themes"].head(MOST_LISTED)
+    yield Heading(2, "findings", Text("1 Findings", "1 主要发现"))
+    yield _themes(results, listed)
+    yield prose(*(text for column, text in _explanations(results).items() if column in listed), style="note")
+    yield Figure("themes", _network_caption(results), results.themes_drawing)
+    unit = results.net.source.unit
+    yield Heading(3, "typical", Text(f"Typical {unit}s", f"典型{unit.zh}"))
+    yield _typical(results, listed.index[:MOST_QUOTED])
+    yield Heading(3, "bridges", Text("Words that bridge themes", "连接不同主题的词"))
+    yield _bridges(results, listed.index)
+
+
+def _themes(results: Results, listed: pd.DataFrame) -> Table:
+    unit, groups = results.net.source.unit, results.part.communities
+    comma, words = Text(", ", "、"), []
+    for name, row in listed.iterrows():
+        leading = joined(groups[name][:15], comma)
+        marks = [" …" * (len(groups[name]) > 15), COPIED if row.get("copies", 0) >= MOSTLY else ""]
+        words.append(joined([leading, *marks], NOTHING))
+    names = [joined([name, "" if stable else TENTATIVE], NOTHING) for name, stable in _stable(listed).items()]
+    shown = listed.drop(columns=["words", "copies", "stable"], errors="ignore")
+    shown.insert(0, "words", np.array(words, dtype=object))
+    shown.index = pd.Index(names, dtype=object, name="community")
+    caption = Text(
+        "The themes, each with its most central words. communities.csv lists every word.",
+        "各主题及其最核心的词。全部词的归属见 communities.csv。",
+    )
+    share = Text(f"{unit.capitalize()}s", f"{unit.zh}占比")
+    dots = colours(results.part)[1 : len(shown) + 1]
+    return table(shown, caption, first_rows(results, "themes", listed), colours=dots, documents=share)
+
+
+def _stable(themes: pd.DataFrame) -> pd.Series:
+    """With no check, no theme is marked."""
+    return themes.get("stable", pd.Series(True, themes.index))
+
+
+def _explanations(results: Results) -> dict[str, Text]:
+    unit = results.net.source.unit
+    return {
+        "documents": Text(
+            f"{unit.capitalize()}s: the share of {unit}s that belong to the theme.",
+            f"{unit.zh}占比：归入该主题的{unit.zh}所占的比例。",
+        ),
+        "coherence": Text(
+            "Coherence: how much its top words occur together (pooled NPMI; 0 is chance, 1 is always).",
+            "连贯性：核心词共同出现的程度（合并计算的 NPMI；0 表示与随机无异，1 表示总是同现）。",
+        ),
+        "confidence": Text(
+            f"Confidence: how much of the theme returns when the data are resampled; a stable one "
+            f"has {STABLE} or more.",
+            f"置信度：重抽样后该主题得以重现的程度，达到 {STABLE} 即视为稳定。",
+        ),
+    }
+
+
+def _network_caption(results: Results) -> Text:
+    net, title = results.net, results.part.title
+    area = Text("strength", "连接强度") if net.frequency is None else Text("frequency", "文档频率")
+    caption = [
+        Text(
+            f"The themes ({title}). Node area shows {area}, and line width shows edge weight.",
+            f"主题网络（{title.zh}）。节点面积表示{area.zh}，线宽表示边的权重。",
+        )
+    ]
+    if results.stability is not None:
+        caption.append(Text("Faded words often change theme.", "颜色较淡的词归属不稳定。"))
+    if len(net.words) > ALL_LABELLED:
+        caption.append(Text(f"{SOME_LABELLED} leading words are labelled.", f"仅标注了 {SOME_LABELLED} 个主要的词。"))
+    if net.edge_count > MOST_EDGES:
+        caption.append(Text(f"The {MOST_EDGES:,} strongest edges are drawn.", f"仅绘出最强的 {MOST_EDGES:,} 条边。"))
+    return joined(caption)
+
+
+def _typical(results: Results, names: pd.Index) -> Block:
+    corpus, unit = results.corpus, results.net.source.unit
+    if corpus is None or not results.documented:
+        return prose(ADD_DOCUMENTS)
+    every, groups = results.tables["documents"].reset_index(), results.part.communities
+    stable = _stable(results.tables["themes"])
+    rows = [
+        (joined([name, "" if stable[name] else TENTATIVE], NOTHING), excerpt(corpus, row, groups[name][:3], 100))
+        for name in names
+        for row in every.loc[every["community"].eq(name).fillna(False), "typicality"].nlargest(2).index
+    ]
+    shown = Text("the words it uses most", "其中出现最多的词") if corpus.texts is None else Text("an excerpt", "节选")
+    if corpus.quoted_titles is not None:
+        shown = Text(f"its title and {shown}", f"标题和{shown.zh}")
+    which = Text("each theme", "各主题") if len(names) == len(stable) else Text("the largest themes", "较大的主题中")
+    where = sheet(results, "typical")
+    caption = Text(
+        f"The two most typical {unit}s of {which}, each with {shown}. There are more in {where}.",
+        f"{which.zh}最典型的两篇{unit.zh}（列出{shown.zh}）。更多{unit.zh}见{where.zh}。",
+    )
+    return table(pd.DataFrame(rows, columns=["community", "text"], dtype=object).set_index("community"), caption)
+
+
+def _bridges(results: Results, names: pd.Index) -> Block:
+    bridges = bridges_among(results.tables["bridges"], names).head(10)
+    if bridges.empty:
+        return prose(Text("No edge joins two of these themes.", "这些主题之间没有连边。"))
+    caption = Text("The words with the most edge weight outside their own theme.", "与其他主题连接权重最大的词。")
+    shown = bridges.drop(columns="weight").astype({"community": str, "other": str})
+    return table(shown, caption, first_rows(results, "bridges", bridges))
