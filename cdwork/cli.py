@@ -31,9 +31,7 @@ def option(*names: str, help: Text, **settings: Any) -> Any:
     return click.option(*names, cls=Option, help=help, **settings)
 
 
-with_lang = option(
-    "--lang", metavar="zh|en", expose_value=False, help=Text("The language to speak.", "提示信息的语言。")
-)
+with_lang = option("--lang", metavar="zh|en", help=Text("The language to speak.", "提示信息的语言。"))
 
 
 def with_settings(command: Callable[..., None]) -> Callable[..., None]:
@@ -56,8 +54,8 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
 )
 @click.version_option(__version__, cls=Option, help=Text("Show the version.", "显示版本。"))
 @with_lang
-def main() -> None:
-    pass
+def main(lang: str | None) -> None:
+    """`Commands` has already acted on `lang`."""
 
 
 @main.command(
@@ -85,6 +83,7 @@ def main() -> None:
 def report(inputs: tuple[str, ...], pairs: Any, file: Path | None, batch: bool, where: Any, **flags: Any) -> None:
     from cdwork.report import command
 
+    flags["lang"] = flags["lang"] or click.get_current_context().find_root().params["lang"]
     options = _options_in(file) if file else {}
     options |= {name: _value(text, f"-p {name}") for name, text in pairs}
     options |= {name: _flag(name, value) for name, value in flags.items() if value is not None}
@@ -138,7 +137,7 @@ def _yaml(text: str | bytes, name: str) -> Any:
 
 @main.command(help=Text("List the methods, measures and pruning rules.", "列出可用的方法、关联度量和剪枝规则。"))
 @with_lang
-def methods() -> None:
+def methods(lang: str | None) -> None:
     from cdwork.graph.measures import MEASURES
     from cdwork.graph.pruning import RULES
     from cdwork.methods.detection import available
@@ -173,7 +172,7 @@ def methods() -> None:
 )
 @click.argument("folder", type=PATH)
 @with_lang
-def new(folder: Path) -> None:
+def new(folder: Path, lang: str | None) -> None:
     added, raw = len(workspace.create(folder)), folder / "data" / "raw"
     tell(
         Text(

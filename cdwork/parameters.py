@@ -11,6 +11,7 @@ from cdwork.settings import OPTIONS, PARAMETER, Settings, is_default
 INJECTED = "# Parameters\n"  # how papermill starts the cell that it adds
 # By line and not by parsing, since a cell with a Chinese quotation mark must be recognised too.
 ASSIGNMENT = re.compile(r"^([^\W\d]\w*) *[=＝](?!=)", re.MULTILINE)
+STEPS = ("corpus", "net", "part")  # the report notebook's results, which must not outlive their run
 
 TYPING = Text(
     'Put text between straight quotation marks, as in "data.xlsx", and an r before a Windows path, as in '
@@ -44,6 +45,8 @@ def check_parameters(*, strict: bool = False) -> Settings:
     speak_in_notebook(variables.get("lang"))
     if "report" not in variables or hasattr(type(variables["report"]), "findings"):
         variables["report"] = Unfinished(shell)
+    for name in STEPS if strict else ():
+        variables.pop(name, None)
     cells = _since_parameters(shell)
     own = cells[0].names if cells else []
     for cell in cells:

@@ -29,7 +29,8 @@ def sample() -> list[Path]:
 
 def is_sample(files: Collection[tuple[str, str]]) -> bool:
     """Whether these names and checksums are all those of the sample's files."""
-    return bool(files) and set(files) <= {(path.name, checksum(path)) for path in sample()}
+    named = bool(files) and all(name in SAMPLE for name, _ in files)
+    return named and set(files) <= {(path.name, checksum(path)) for path in sample()}
 
 
 def root() -> Path:
@@ -100,7 +101,12 @@ def help_finding(path: Path) -> Text:
     holds = Text(
         f"data/raw holds: {listing(names, 20) or 'nothing'}.", f"data/raw 中现有：{listing(names, 20, '、') or '无'}。"
     )
-    return joined([suggestion(path.name, names), holds]) if raw_folder().is_dir() else NOTHING
+    ending = [name for name in names if Path(name).stem == path.name]  # which Windows hides
+    return (
+        joined([suggestion(path.name, ending, 0) or suggestion(path.name, names), holds])
+        if raw_folder().is_dir()
+        else NOTHING
+    )
 
 
 def output_folder(given: str | os.PathLike[str] | None) -> Path:

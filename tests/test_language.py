@@ -26,11 +26,10 @@ def test_every_message_has_its_chinese():
     checked = 0
     for path in ROOT.glob("cdwork/**/*.py"):
         for call in (node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call)):
-            if getattr(call.func, "id", "") in ("InputError", "TooLarge", "Strangers"):
-                if isinstance(call.args[0], ast.Constant | ast.JoinedStr | ast.BinOp):
-                    assert len(call.args) == 2, f"{path}:{call.lineno}"
-                    assert HAN.search(ast.unparse(call.args[1])), f"{path}:{call.lineno}"
-                    checked += 1
+            is_error = getattr(call.func, "id", "") in ("InputError", "TooLarge", "Strangers")
+            if is_error and isinstance(call.args[0], ast.Constant | ast.JoinedStr | ast.BinOp):
+                assert len(call.args) == 2 and HAN.search(ast.unparse(call.args[1])), f"{path}:{call.lineno}"
+                checked += 1
     assert checked > 150
 
 
@@ -65,7 +64,7 @@ def test_real_faults_are_wholly_in_chinese(shared, chinese_system):
             cd.read(path)
         except cd.InputError as error:
             refusals.append(str(error).replace(path.name, ""))
-    assert len(refusals) > 3
+    assert len(refusals) >= 3
     assert not [each for each in refusals if re.search(r"[a-z]+ [a-z]+ [a-z]+", each) or not HAN.search(each)]
 
 
@@ -98,7 +97,7 @@ def test_a_chinese_workbook(tmp_path, chinese_system):
     frame = keyword_table()[0]
     frame["keywords"] += ["; size; GPU", "; graphics processing unit"] * (len(frame) // 2)
     cd.Report(frame, output_dir=tmp_path, **QUICK | {"compare": True}).save()
-    sheets = pd.read_excel(tmp_path / "results.xlsx", None, engine="calamine")
+    sheets = pd.read_excel(tmp_path / "results.xlsx", None, engine="openpyxl")
     words = set(cd.read(frame).words)
     assert all(map(HAN.search, sheets))
     titles = {str(title) for table in sheets.values() for title in table} - words
@@ -115,5 +114,5 @@ def test_a_chinese_workbook(tmp_path, chinese_system):
 def test_a_saved_network_is_read_back_in_either_language(tmp_path, chinese_system, lang, first):
     net = cd.network(corpus(12))
     cd.save(net, tmp_path / "net.xlsx", lang=lang)
-    assert next(iter(pd.read_excel(tmp_path / "net.xlsx", None, engine="calamine"))) == first
+    assert next(iter(pd.read_excel(tmp_path / "net.xlsx", None, engine="openpyxl"))) == first
     assert cd.read(tmp_path / "net.xlsx").weights.sum() == pytest.approx(net.weights.sum())

@@ -8,62 +8,19 @@ from scipy import sparse
 
 import cdwork as cd
 
-VERSION_1_NAMES = [
-    "InputError",
-    "Corpus",
-    "Network",
-    "Partition",
-    "Report",
-    "available",
-    "bridges",
-    "centrality",
-    "check_parameters",
-    "compare",
-    "cut",
-    "describe",
-    "detect",
-    "documents",
-    "edit",
-    "evaluate",
-    "frequencies",
-    "lfr",
-    "matrix",
-    "mds",
-    "network",
-    "read",
-    "sample",
-    "save",
-    "significance",
-    "stability",
-    "strategic",
-    "summary",
-    "sweep",
-    "themes",
-    "view",
-    "plot.agreement",
-    "plot.dendrogram",
-    "plot.embedding",
-    "plot.heatmap",
-    "plot.levels",
-    "plot.lines",
-    "plot.losses",
-    "plot.mds",
-    "plot.memberships",
-    "plot.network",
-    "plot.panels",
-    "plot.pruning",
-    "plot.significance",
-    "plot.stages",
-    "plot.strategic",
-    "plot.sweep",
-    "plot.trace",
-]
+VERSION_1_NAMES = """
+InputError Corpus Network Partition Report available bridges centrality check_parameters compare cut describe detect
+documents edit evaluate frequencies lfr matrix mds network read sample save significance stability strategic summary
+sweep themes view plot.agreement plot.dendrogram plot.embedding plot.heatmap plot.levels plot.lines plot.losses
+plot.mds plot.memberships plot.network plot.panels plot.pruning plot.significance plot.stages plot.strategic
+plot.sweep plot.trace
+"""
 
 
 def test_the_names_of_version_1_remain():
     from cdwork.readers import exports
 
-    assert all(callable(eval(f"cd.{name}")) for name in VERSION_1_NAMES) and callable(exports)
+    assert all(callable(eval(f"cd.{name}")) for name in VERSION_1_NAMES.split()) and callable(exports)
 
 
 def test_a_callers_data_is_neither_frozen_nor_shared():
@@ -133,7 +90,7 @@ def test_the_methods_paragraph_accounts_for_each_step():
     ):
         assert said in chinese
     assert "6 papers published from 2010 to 2015" in english
-    assert " = " not in chinese + english
+    assert " = " not in chinese + english and "文档" not in chinese and "document" not in english
 
 
 SENTENCES = [

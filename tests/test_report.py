@@ -271,7 +271,7 @@ def with_lone_words():
 def test_lone_words_are_not_counted_or_cited_as_themes(tmp_path):
     report = cd.Report(with_lone_words(), output_dir=tmp_path, lang="en", **QUICK)
     report.save()
-    text, sheets = page_text(tmp_path), pd.read_excel(tmp_path / "results.xlsx", None, engine="calamine")
+    text, sheets = page_text(tmp_path), pd.read_excel(tmp_path / "results.xlsx", None, engine="openpyxl")
     assert len(report.partition.sizes) == 9
     assert set(re.findall(r"(\d+) (?:themes|communities)", text)) == {"3"}
     empty = int((with_lone_words().filter(regex="^[^孤]").sum(axis=1) == 0).sum())
@@ -283,7 +283,7 @@ def test_lone_words_are_not_counted_or_cited_as_themes(tmp_path):
 
 def test_weak_themes_are_counted_and_marked(tmp_path):
     cd.Report(cd.detect(corpus(30), "greedy", k=9), output_dir=tmp_path, lang="en", **QUICK | {"runs": 20}).save()
-    themes = pd.read_excel(tmp_path / "results.xlsx", "themes", engine="calamine")
+    themes = pd.read_excel(tmp_path / "results.xlsx", "themes", engine="openpyxl")
     weak, text = themes.loc[themes["confidence"].round(2) < 0.6, "community"].tolist(), page_text(tmp_path)
     assert 0 < len(weak) < len(themes)
     assert f"{len(themes) - len(weak)} are stable" in text[:400] and f"the other {len(weak)} " in text[:400]
@@ -295,7 +295,7 @@ def test_the_sample_is_named_in_every_output(tmp_path):
     folder, remark = tmp_path / "report", "not on your own data"
     assert remark in done.stdout and remark in page_text(folder)[:200]
     assert all(remark in (folder / name).read_text("utf-8") for name in ("report.ipynb", "options.yaml", "SAMPLE.txt"))
-    assert remark in pd.read_excel(folder / "results.xlsx", engine="calamine").iloc[0, 0]
+    assert remark in pd.read_excel(folder / "results.xlsx", engine="openpyxl").iloc[0, 0]
     assert "The data were the sample" in page_text(folder)
     assert all("sample data" in path.read_text("utf-8") for path in folder.glob("figures/*.svg"))
     cd.Report(selection_file(tmp_path / "in.csv", 9), output_dir=folder, lang="en", **QUICK).save()
@@ -306,4 +306,4 @@ def test_the_sample_is_named_in_every_output(tmp_path):
 def test_options_that_come_too_late_are_refused():
     with pytest.raises(cd.InputError, match="too late for k"):
         cd.Report(cd.detect(corpus(9)), k=2)
-    assert cd.Report(corpus(12), drop="词0", k=2).options == {"k": 2, "drop": ["词0"], "method": "smoothed_leiden"}
+    assert cd.Report(corpus(12), drop="词0", k=3).options == {"k": 3, "drop": ["词0"], "method": "smoothed_leiden"}

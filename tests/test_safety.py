@@ -11,6 +11,7 @@ from made import command, corpus, selection_file, snapshot
 
 import cdwork as cd
 from cdwork.privacy import masked
+from cdwork.report.running import QUOTED_PATH
 
 QUICK = ["-p", "compare", "false", "-p", "runs", "0", "-p", "shuffles", "0"]
 
@@ -168,3 +169,16 @@ def test_no_output_holds_personal_details_or_paths(tmp_path):
     written = everything_in(home / "out")
     assert "*** 的酒店" in written and "找*** 或 ***" in written
     assert not re.findall(r"nickname|handle|mailbox|secret|13800000\d{3}|13911112222|zhangsan", written)
+
+
+@pytest.mark.parametrize(
+    ("code", "shared"),
+    [
+        (r'input = r"C:\Users\张三\a b.xlsx"  # or "/home/zhang/it\'s/b.csv"', 'input = r"a b.xlsx"  # or "b.csv"'),
+        (r"input = ['C:\\Users\\张三\\论文\\', '~/张三/c', '\\\\host\\张三\\d']", "input = ['论文', 'c', 'd']"),
+        ("""input = r'"D:/张三/a.csv"'""", "input = r'a.csv'"),
+        ('word_separator = "/"; drop = "A:B/C, TCP/IP"; input = "data/raw/a.csv"', None),
+    ],
+)
+def test_paths_are_cut_from_a_saved_notebook(code, shared):
+    assert QUOTED_PATH.sub(r"\1\2\1", code) == (shared or code)

@@ -146,3 +146,10 @@ def test_a_deleted_line_and_a_name_of_ones_own(run_all):
     assert "Unknown parameter '主题数'" in run_all("主题数 = 5")[1]
     run_all("top = 8")
     assert not any(run_all(without="top")) and len(run_all.variables["net"].words) == 12
+
+
+def test_a_flag_is_not_silently_overruled(home):
+    notebook = nbformat.read(home / "notebooks/report.ipynb", 4)
+    notebook.cells.insert(2, nbformat.v4.new_code_cell("k = 5"))
+    nbformat.write(notebook, home / "notebooks/report.ipynb")
+    assert "sets k again" in command("report", "--k", "3", cwd=home).stderr

@@ -39,7 +39,7 @@ def run_all(template: Template, options: Mapping[str, Any], folder: Path, tell: 
         try:
             run(
                 template,
-                {**options, "input": [str(path.absolute() if path.exists() else path.name) for path in group]},
+                {**options, "input": list(map(str, group))},
                 own,
                 tell,
             )

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from cdwork.graph.build import network
+from cdwork.graph.build import DEFAULT_RULE, network
+from cdwork.graph.pruning import RULES
 from cdwork.messages import InputError, listing
 from cdwork.methods.detection import detect
 from cdwork.methods.registry import changed_options
@@ -76,7 +77,11 @@ def _has_own_words(part: Partition) -> bool:
 
 def _building(net: Network) -> dict[str, Any]:
     """A network that was only weighed at first and then pruned is one step. One that was pruned twice is none."""
-    options = dict(net.options)
+    options, rule = dict(net.options), net.options.get("prune")
+    if rule is not None and options["level"] == RULES[rule].default:
+        options["level"] = None
+    if net.corpus is not None and rule == DEFAULT_RULE:
+        options["prune"] = "auto"
     if net.parent is None or not net.parent.options:
         return options
     earlier = _building(net.parent)

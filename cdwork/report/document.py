@@ -1,10 +1,12 @@
 """`Report`: a partition's sections, to show in a notebook and to save as a folder."""
 
 import gc
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 from cdwork import workspace
@@ -78,7 +80,13 @@ class Report:
                 (stage / name).write_bytes(data)
             notes = publish_report(stage, self.folder, read)
         places.remember(self.settings, read)
-        where = workspace.shown(destination(self.folder))
+        # The notebook keeps what is printed, and a whole path often holds its owner's name.
+        folder = destination(self.folder)
+        where = (
+            workspace.shown(folder)
+            if folder.is_absolute()
+            else Path(os.path.relpath(folder, workspace.root())).as_posix()
+        )
         saved = Text(f"Saved in {where}. Open {PAGE} there.", f"结果已保存到 {where}，请打开其中的 {PAGE}。")
         for note in (*[workspace.ON_THE_SAMPLE] * self._results.on_sample, saved, *notes):
             print(said(note, self._results.lang))

@@ -69,7 +69,10 @@ def image(drawing: Drawing, description: str) -> str:
 
 def _table(table: Table, lang: str) -> str:
     """The caption stands outside the box that scrolls sideways on a phone."""
-    sides = [' class="number"' * numeric for numeric in table.numeric]
+    long = [any(len(row[column]) > 30 for row in table.rows) for column in range(len(table.header))]
+    sides = [
+        ' class="number"' * numeric or ' class="long"' * wide for numeric, wide in zip(table.numeric, long, strict=True)
+    ]
     dots = [f'<span style="color:{colour}">●</span>&nbsp;' for colour in table.colours] or [""] * len(table.rows)
 
     def row(tag: str, cells: Sequence[str], dot: str = "") -> str:

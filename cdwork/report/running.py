@@ -1,20 +1,22 @@
 """What `cdwork report` does: runs a report's notebook with papermill, and puts it in the folder beside its results."""
 
-import ast
 import json
 import logging
+import re
 import subprocess
 from collections.abc import Callable, Mapping
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 from cdwork import manifest, workspace
 from cdwork.messages import InputError, Text, joined, progress, said
-from cdwork.parameters import statements
+from cdwork.parameters import INJECTED
 from cdwork.publishing import staging
 from cdwork.report.folder import NOTEBOOK, PAGE, publish_report, refuse_foreign
 from cdwork.report.templates import Template
 
+# A quotation mark, a root, any folders, and the last name in the path.
+QUOTED_PATH = re.compile(r"""(["'])"?(?:[A-Za-z]:[\\/]|~[\\/]|\\\\|/[\w.-]+/)(?:(?!\1).)*?([^\\/\n]+?)[\\/]*"?\1""")
 STEPS = {
     "cd.Report(": Text("Finding themes", "发现主题"),
     ".findings(": Text("Checking them", "检验主题"),
@@ -43,34 +45,23 @@ def run(template: Template, options: Mapping[str, Any], folder: Path, tell: Call
                 "The notebook saved no report in output_dir. It must pass that to cd.Report and call report.save().",
                 "notebook 没有把报告保存到 output_dir。它应把 output_dir 传给 cd.Report，并调用 report.save()。",
             )
-        _forget_paths(notebook, stage)
+        _forget_paths(notebook, {**options, "output_dir": "."})
         (stage / NOTEBOOK).write_text(json.dumps(notebook, ensure_ascii=False, indent=1), "utf-8")
         for note in publish_report(stage, folder, manifest.inputs(stage)):
             tell(note)
     return folder / PAGE
 
 
-def _forget_paths(notebook: Any, stage: Path) -> None:
+def _forget_paths(notebook: Any, options: Mapping[str, Any]) -> None:
     """Make the notebook fit to share: a path on this computer often holds its owner's name."""
     del notebook.metadata["papermill"]
     for cell in notebook.cells:
+        if "injected-parameters" in cell.metadata.get("tags", ()):  # where papermill wrote Chinese as escapes
+            cell.source = INJECTED + "".join(f"{name} = {value!r}\n" for name, value in options.items())
         if cell.cell_type == "code":
-            cell.source = _with_names_for_paths(cell.source, {str(stage): "./"})
+            cell.source = QUOTED_PATH.sub(r"\1\2\1", cell.source)
             # A warning starts with the path of its library.
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
-
-
-def _with_names_for_paths(code: str, special: Mapping[str, str]) -> str:
-    nodes = [node for each in statements(code) or () for node in ast.walk(each) if isinstance(node, ast.Constant)]
-    for typed, value in [(ast.get_source_segment(code, node), node.value) for node in nodes if _is_path(node.value)]:
-        code = code.replace(str(typed), repr(special.get(str(value)) or PureWindowsPath(str(value).strip('"')).name))
-    return code
-
-
-def _is_path(value: object) -> bool:
-    text = value.strip('"') if isinstance(value, str) else ""
-    rooted = PureWindowsPath(text).drive or PurePosixPath(text).root or text.startswith("~")
-    return bool(rooted) and len(PureWindowsPath(text).parts) > 1 + text.startswith("/")
 
 
 def _execute(template: Template, parameters: dict[str, Any], folder: Path) -> Any:

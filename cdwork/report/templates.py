@@ -2,7 +2,7 @@
 
 import ast
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -43,7 +43,7 @@ class Template:
         try:
             template = cls(json.loads(content), path.parent.absolute(), own=True)
             code = template.parameters
-        except (ValueError, LookupError, TypeError):
+        except (ValueError, LookupError, TypeError, StopIteration):
             raise InputError(
                 f"{path} is damaged, or has no cell tagged parameters. Move it away, and `cdwork new .` makes another.",
                 f"{path} 已损坏，或没有标记为 parameters 的单元格。请把它移走，再运行 cdwork new . 重新生成。",
@@ -61,13 +61,12 @@ class Template:
 
     @property
     def _cell(self) -> dict[str, Any]:
-        return [cell for cell in self.notebook["cells"] if "parameters" in cell["metadata"].get("tags", ())][0]  # noqa: RUF015
+        return next(cell for cell in self.notebook["cells"] if "parameters" in cell["metadata"].get("tags", ()))
 
     def value(self, name: str) -> Any:
-        """What the notebook sets a parameter to, in its parameters cell or later; an `ast.expr` if it computes it."""
-        cells = [statements("".join(cell["source"])) for cell in self.notebook["cells"] if cell["cell_type"] == "code"]
+        """What the parameters cell sets a name to, or an `ast.expr` if it computes that."""
         value = None
-        for each in (each for cell in cells for each in cell or ()):
+        for each in statements(self.parameters) or ():
             if isinstance(each, ast.Assign) and ast.unparse(each.targets[0]) == name:
                 value = each.value
                 with suppress(ValueError):
@@ -80,9 +79,23 @@ class Template:
         for name in options:
             if name not in OPTIONS and name not in own:
                 raise unknown(PARAMETER, name, OPTIONS)
+        self._refuse_overruled([*options, "output_dir"])
         lacking = [name for name, value in options.items() if name not in own and not is_default(name, value)]
         if not lacking or "settings.reading" in json.dumps(self.notebook["cells"]):
             return self
         current = replace(self, notebook=self.bundled().notebook)
         current._cell["source"] = self.parameters
         return current
+
+    def _refuse_overruled(self, names: Collection[str]) -> None:
+        """papermill sets its options straight after the parameters cell, so a later cell would undo them."""
+        cells = self.notebook["cells"]
+        later = [
+            "".join(cell["source"]) for cell in cells[cells.index(self._cell) + 1 :] if cell["cell_type"] == "code"
+        ]
+        before_report = "\n".join(later).partition("cd.Report(")[0]
+        if twice := [name for name in ASSIGNMENT.findall(before_report) if name in names]:
+            raise InputError(
+                f"{OWN.as_posix()} sets {twice[0]} again below its parameters cell. Move that line into the cell.",
+                f"{OWN.as_posix()} 在参数单元格之后又设置了 {twice[0]}。请把那一行移到参数单元格中。",
+            )

@@ -12,7 +12,7 @@ from cdwork.graph.measures import MEASURES
 from cdwork.graph.pruning import RULES
 from cdwork.messages import NOTHING, Lang, Text, counted, joined, said, spaced
 from cdwork.methods.registry import changed_options, method_used
-from cdwork.model import PAPER, Network, Partition
+from cdwork.model import DOCUMENT, PAPER, Network, Partition
 from cdwork.options import checked
 from cdwork.privacy import masked
 from cdwork.tables.references import BOOTSTRAP, CO_WORD, CURVEBALL, DISPARITY, MODULARITY, Citations
@@ -162,7 +162,11 @@ def _building(net: Network, cite: Citations) -> list[Text]:
     sentences = [] if net.parent is None else _building(net.parent, cite)
     if net.options and (net.parent is None or net.options["measure"] != "count"):
         measure = MEASURES[measure_used(net)]
-        symbols = [text for symbol, text in SYMBOLS.items() if re.search(rf"\b{symbol}(?![a-z])", measure.formula)]
+        symbols = [
+            _of_unit(text, net)
+            for symbol, text in SYMBOLS.items()
+            if re.search(rf"\b{symbol}(?![a-z])", measure.formula)
+        ]
         own = Text(" (cdwork's own measure)", "（cdwork 自行设计的度量）")
         own = own if measure is MEASURES[DEFAULT_MEASURE] else NOTHING
         sentences.append(
@@ -186,13 +190,14 @@ def _detecting(part: Partition, cite: Citations) -> Iterator[Text]:
     idea = (
         NOTHING if method.basis else Text(f" It {method.idea[0].lower()}{method.idea[1:]}", f"该方法{method.idea.zh}")
     )
+    idea = _of_unit(idea, part.network)
     settings = joined([_setting(*each) for each in changed_options(part).items()], Text(" and ", "，"))
     settings = Text(f", with {settings}", f"，{settings.zh}") if settings else NOTHING
     yield Text(
         f"Themes were found in the network of {edges:,} edges by the method “{title}” {source}{settings}.{idea}",
         f"在含 {edges:,} 条边的网络上，采用{spaced(title.zh)}{source}划分主题{settings.zh}。{idea.zh}",
     )
-    if steps := joined(part.own_steps, Text("; ", "；")):
+    if steps := _of_unit(joined(part.own_steps, Text("; ", "；")), part.network):
         yield Text(
             f"These steps are cdwork's own, and not part of that method: {steps}.",
             f"以下步骤为 cdwork 自行加入，不属于原算法：{steps.zh}。",
@@ -256,3 +261,9 @@ def _testing(part: Partition, test: Significance, cite: Citations) -> Iterator[T
         )
     if not test.significant:
         yield Text("So the groups found cannot be told from chance.", "因此，不能认为所得的分组区别于随机结果。")
+
+
+def _of_unit(text: Text, net: Network) -> Text:
+    """A fixed sentence of ours, speaking of papers if the documents are papers."""
+    unit = net.source.unit
+    return Text(text.replace(DOCUMENT, unit), text.zh.replace(DOCUMENT.zh, unit.zh))

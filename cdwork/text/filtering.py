@@ -18,11 +18,13 @@ from cdwork.text.names import JOINT
 TESTS = {
     "is": Text("{} is {}", "{}为 {}"),
     "not": Text("{} is not {}", "{}不为 {}"),
-    "from": Text("{} is from {}", "{}不早于或不低于 {}"),
-    "to": Text("{} is up to {}", "{}不晚于或不高于 {}"),
+    "from": Text("{} is from {}", "{}不低于 {}"),
+    "to": Text("{} is up to {}", "{}不高于 {}"),
     "has": Text("{} has {}", "{}含有 {}"),
     "lacks": Text("{} lacks {}", "{}不含 {}"),
 }
+IN_TIME = {"from": "{}不早于 {}", "to": "{}不晚于 {}"}
+CHINESE_FIELDS = {"year": "年份", "date": "日期", "title": "题名", "authors": "作者", "source": "来源", "text": "正文"}
 RANGE = re.compile(r"(\d+(?:\.\d+)?)?年?\s*(?:[-–—~～至到]|\.\.|to)\s*(\d+(?:\.\d+)?)?年?")
 EXAMPLE = Text(
     '{"评价": "差评"}, {"year": "2010-2018"} or {"text": {"lacks": "广告"}}',
@@ -44,8 +46,7 @@ def keep_where(corpus: Corpus, where: Any) -> Corpus:
         for test, value in _tests(column, condition).items():
             values = _values(name, test, value)
             kept &= _passes(column, test, values)
-            en, zh = masked(" or ".join(values)), masked(" 或 ".join(values))
-            conditions.append(Text(TESTS[test].format(name, en), TESTS[test].zh.format(f"“{name}”", zh)))
+            conditions.append(_in_words(str(name), column, test, values))
     if not conditions:
         return corpus
     corpus = corpus.take(np.flatnonzero(kept))
@@ -63,6 +64,15 @@ def keep_where(corpus: Corpus, where: Any) -> Corpus:
     )
     note = Text(f"Kept the {kept.sum():,} of {total:,} documents where {met}.", chosen.zh)
     return corpus.noting(note).stating(chosen)
+
+
+def _in_words(name: str, column: pd.Series, test: str, values: list[str]) -> Text:
+    timed = column.name == "year" or column.dtype.kind == "M"
+    chinese = IN_TIME[test] if timed and test in IN_TIME else TESTS[test].zh
+    return Text(
+        TESTS[test].format(name, masked(" or ".join(values))),
+        chinese.format(CHINESE_FIELDS.get(name, f"“{name}”"), masked(" 或 ".join(values))),
+    )
 
 
 def _column(corpus: Corpus, name: str) -> pd.Series:

@@ -83,6 +83,8 @@ def verdict(results: Results) -> Text:
 
 
 def _firmness(results: Results, noun: Text) -> Text:
+    if not results.part.theme_count:
+        return NOTHING
     if results.stability is None:
         return Text("Their stability was not checked.", "未进行稳定性检验。")
     stable = results.tables["themes"]["stable"]
@@ -93,7 +95,11 @@ def _firmness(results: Results, noun: Text) -> Text:
         f"; the other {weak:,} {'is' if weak == 1 else 'are'} marked as tentative in Table 1",
         f"，其余 {weak:,} 个不稳定，已在表 1 中标出，请谨慎解读",
     )
-    marked = marked if weak else NOTHING
+    if not weak:
+        return Text(
+            f"{'It is' if firm == 1 else f'All {firm:,} are'} stable {how}.",
+            f"{how.zh}，{firm:,} 个{noun.zh}全部稳定。",
+        )
     return Text(
         f"Of these {noun}s, {firm:,} {'is' if firm == 1 else 'are'} stable {how}{marked}.",
         f"{how.zh}，其中 {firm:,} 个{noun.zh}稳定{marked.zh}。",
