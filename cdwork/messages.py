@@ -131,7 +131,8 @@ def unknown(kind: Text, name: object, known: Iterable[str]) -> InputError:
     choices = list(known)
     fault = Text(f"Unknown {kind} {name!r}.", f"{kind.zh}中没有 {name!r}。")
     offer = Text(f"Choose from: {', '.join(choices) or 'none'}.", f"可选的有：{'、'.join(choices) or '无'}。")
-    return InputError(joined([fault, suggestion(name, choices), offer]))
+    likely = suggestion(name, choices)
+    return InputError(joined([fault, likely, NOTHING if likely and len(choices) > 20 else offer]))
 
 
 def progress(steps: Iterable[Any] | None = None, *, label: str, total: int | None = None, delay: int = 2) -> Any:

@@ -110,8 +110,8 @@ class Settings:
     )
     stop_words: Words | None = option("reading", "More stop words.", "补充的停用词。", '"停用词.txt"')
     user_words: Words | None = option("reading", "Words to keep whole.", "分词时不应切开的词。", '"精准扶贫, 乡村振兴"')
-    duplicates: Literal["drop", "keep"] | None = option(
-        "reading", "keep keeps repeated records.", "设为 keep 则保留重复的记录。", '"keep"'
+    duplicates: Literal["drop", "keep"] = option(
+        "reading", "keep keeps repeated records.", "设为 keep 则保留重复的记录。", '"keep"', "drop"
     )
     edits: list[Mapping[str, Any]] | None = option(
         "reading",

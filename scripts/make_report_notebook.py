@@ -29,7 +29,8 @@ corpus = cd.read(settings.input, **settings.reading)  # 读取数据 read the da
 net = cd.network(corpus, **settings.building)  # 构建网络 build the network
 part = cd.detect(net, **settings.detecting)  # 发现主题 find the themes
 report = cd.Report(part, **settings.reporting)"""
-SECTIONS = ("findings", "data", "evidence", "comparison", "appendices", "save")
+# Few cells, so that an error above them stays in view; and no more than fifty outputs in any.
+SECTIONS = (("findings", "data", "evidence", "comparison"), ("appendices",), ("save",))
 
 
 def parameters() -> str:
@@ -42,7 +43,8 @@ def parameters() -> str:
                 lines += [f"# {about.help.zh}", *english] if english else [f"# {about.help.zh} {about.help}"]
                 default = f'"{DEFAULTS[name]}"' if isinstance(DEFAULTS[name], str) else DEFAULTS[name]
                 lines.append(f"{name} = {default}  # 例如 e.g. {about.example}")
-    return "\n".join(lines[1:])
+                lines += [""] * about.common
+    return "\n".join(lines[1:]).replace("\n\n\n", "\n\n")
 
 
 def notebook() -> dict:
@@ -54,7 +56,7 @@ def notebook() -> dict:
         {"cell_type": "markdown", "id": "introduction", "metadata": {}, "source": INTRODUCTION.splitlines(True)},
         cell("parameters", parameters(), tags=["parameters"]),
         cell("chain", CHAIN),
-        *(cell(name, f"report.{name}()") for name in SECTIONS),
+        *(cell(names[0], "\n".join(f"report.{name}()" for name in names)) for names in SECTIONS),
     ]
     kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
     metadata = {"kernelspec": kernel, "language_info": {"name": "python"}}

@@ -133,9 +133,9 @@ def label(word: object, most: int = 40) -> str:
 
 @cache
 def em_width(text: str) -> float:
-    """A text's width in multiples of its font size."""
+    """A text's width in multiples of its font size, the same inside our style and outside it."""
     font = font_manager.FontProperties(family=FAMILY, size=100)
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), mpl.rc_context({"text.hinting": STYLE["text.hinting"]}):
         warnings.simplefilter("ignore")  # a missing glyph matters only if it is drawn, and drawing warns of it
         return RendererAgg(1, 1, 72).get_text_width_height_descent(text, font, False)[0] / 100 + 0.1
 

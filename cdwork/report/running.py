@@ -20,8 +20,6 @@ QUOTED_PATH = re.compile(r"""(["'])"?(?:[A-Za-z]:[\\/]|~[\\/]|\\\\|/[\w.-]+/)(?:
 STEPS = {
     "cd.Report(": Text("Finding themes", "发现主题"),
     ".findings(": Text("Checking them", "检验主题"),
-    ".evidence(": Text("Trying other settings", "尝试其他设置"),
-    ".comparison(": Text("Running other methods", "运行其他方法"),
     ".appendices(": Text("Drawing figures", "绘图"),
     ".save(": Text("Saving", "保存"),
 }
