@@ -37,6 +37,7 @@ _HOMES = {
     "view": "plot.explorer",
     "Report": "report.document",
     "check_parameters": "parameters",
+    "notebook_settings": "parameters",
     "Settings": "settings",
     "sample": "workspace",
     "save": "export",

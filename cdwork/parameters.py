@@ -2,6 +2,7 @@
 
 import ast
 import re
+import warnings
 from collections.abc import Collection
 from typing import Any, NamedTuple, NoReturn
 
@@ -9,7 +10,6 @@ from cdwork.messages import InputError, Text, joined, speak_in_notebook, suggest
 from cdwork.settings import OPTIONS, PARAMETER, Settings, is_default
 
 INJECTED = "# Parameters\n"  # how papermill starts the cell that it adds
-# By line and not by parsing, since a cell with a Chinese quotation mark must be recognised too.
 ASSIGNMENT = re.compile(r"^([^\W\d]\w*) *[=＝](?!=)", re.MULTILINE)
 STEPS = ("corpus", "net", "part")  # the report notebook's results, which must not outlive their run
 
@@ -21,54 +21,60 @@ TYPING = Text(
 
 
 class Cell(NamedTuple):
-    """A cell that has run: its code, and the error that it ended in."""
+    """A cell that has run: its code, the names that it sets, and the error that it ended in."""
 
     code: str
+    names: list[str]
     error: str | None
 
-    @property
-    def names(self) -> list[str]:
-        return ASSIGNMENT.findall(self.code)
+
+def check_parameters() -> None:
+    """In a notebook, stop at a misspelt parameter or a failed parameters cell. Later messages follow its `lang`."""
+    _checked(strict=False)
 
 
-def check_parameters(*, strict: bool = False) -> Settings:
-    """Check the running notebook's parameters, and return the options among them.
+def notebook_settings() -> Settings:
+    """The report's options that the running notebook sets, checked. Its parameters cell may set nothing else."""
+    return Settings(**_checked(strict=True))
 
-    It stops at a misspelt name and at a parameters cell that failed. With `strict`, that cell may set only a
-    report's options. Later messages follow its `lang`.
-    """
+
+def _checked(strict: bool) -> dict[str, Any]:
     from IPython import get_ipython
 
     if (shell := get_ipython()) is None:
-        return Settings()
-    variables = shell.user_ns
+        return {}
+    variables, history = shell.user_ns, shell.history_manager
     speak_in_notebook(variables.get("lang"))
     if "report" not in variables or hasattr(type(variables["report"]), "findings"):
         variables["report"] = Unfinished(shell)
     for name in STEPS if strict else ():
         variables.pop(name, None)
-    cells = _since_parameters(shell)
-    own = cells[0].names if cells else []
-    for cell in cells:
+    ran = [
+        Cell(code, assigned(code), _error(history.exceptions.get(n))) for n, code in enumerate(history.input_hist_raw)
+    ]
+    parameters, *later = _since_parameters(ran)
+    _check_typed(parameters, strict)
+    known = list(OPTIONS) if strict else parameters.names
+    for cell in later:
         if cell.code.startswith(INJECTED):
             # An options.yaml lists every option, even those that are newer than the notebook.
-            given = [name for name in cell.names if not is_default(name, variables.get(name))]
-            _refuse_unknown(given, OPTIONS if strict else own)
-        elif cell is cells[0]:
-            _check_typed(cell, strict)
+            _refuse_unknown([name for name in cell.names if not is_default(name, variables.get(name))], known)
         elif not cell.error and _sets_only_literals(cell):
             _check_typed(cell, strict=False)
-    names = {name for cell in cells for name in cell.names}
-    return Settings(**{name: variables[name] for name in OPTIONS if name in names and name in variables})
+        known = known if strict else [*known, *cell.names]
+    names = {name for cell in (parameters, *later) for name in cell.names}
+    return {name: variables[name] for name in OPTIONS if name in names and name in variables}
 
 
-def _since_parameters(shell: Any) -> list[Cell]:
-    """The cells that have run, from the latest run of the parameters cell on. That cell sets the most names."""
-    history = shell.history_manager
-    cells = [Cell(code, _error(history.exceptions.get(number))) for number, code in enumerate(history.input_hist_raw)]
-    sizes = [len(cell.names) * ("input" in cell.names and not cell.code.startswith(INJECTED)) for cell in cells]
+def _since_parameters(ran: list[Cell]) -> list[Cell]:
+    """The cells from the latest run of the parameters cell on, so that a line deleted from it no longer counts.
+
+    The kernel is not told which cell that is. It is the one that sets `input` and the most other names.
+    """
+    first = next((number for number, cell in enumerate(ran) if cell.names), 0)
+    sizes = [len(cell.names) * ("input" in cell.names and not cell.code.startswith(INJECTED)) for cell in ran]
     versions = [number for number, size in enumerate(sizes) if 2 * size > max(sizes)]
-    return cells[versions[-1] :] if versions else []
+    return ran[versions[-1] :] if versions else [ran[first]._replace(error=None), *ran[first + 1 :]]
 
 
 def _error(stored: dict[str, Any] | None) -> str | None:
@@ -90,10 +96,13 @@ def _check_typed(cell: Cell, strict: bool) -> None:
             f"The parameters cell has an error ({cell.error}). {TYPING}",
             f"参数单元格有错误（{cell.error}）。{TYPING.zh}",
         )
-    nodes = [node for each in statements(cell.code) or () for node in ast.walk(each)]
-    used = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
-    unused = [name for name in cell.names if name not in used]  # the others help to spell a parameter's value
-    _refuse_unknown(unused if strict else [name for name in unused if suggestion(name, OPTIONS, 0.8)], OPTIONS)
+    used = _names(cell.code, ast.Load)  # such a name helps to spell a parameter's value
+    _refuse_unknown([name for name in cell.names if name not in used and (strict or _is_slip(name))], OPTIONS)
+
+
+def _is_slip(name: str) -> bool:
+    """A name such as `seeds` or `top_n` is more likely the user's own."""
+    return bool(suggestion(name, [each for each in OPTIONS if not name.startswith(each)], 0.8))
 
 
 def _refuse_unknown(names: list[str], known: Collection[str]) -> None:
@@ -102,10 +111,21 @@ def _refuse_unknown(names: list[str], known: Collection[str]) -> None:
             raise unknown(PARAMETER, name, known)
 
 
+def assigned(code: str) -> list[str]:
+    """The names that a cell sets, or was meant to if it is not Python."""
+    return ASSIGNMENT.findall(code) if statements(code) is None else _names(code, ast.Store)
+
+
+def _names(code: str, use: type) -> list[str]:
+    nodes = (node for each in statements(code) or () for node in ast.walk(each))
+    return [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, use)]
+
+
 def statements(code: str) -> list[ast.stmt] | None:
     """A cell's statements, or None if it is not Python."""
     try:
-        return ast.parse(code).body
+        with warnings.catch_warnings(action="ignore"):  # running the cell has warned of any odd escapes
+            return ast.parse(code).body
     except SyntaxError:
         return None
 

@@ -23,7 +23,7 @@ TITLES = {
 CHAIN = """\
 import cdwork as cd
 
-settings = cd.check_parameters(strict=True)
+settings = cd.notebook_settings()
 
 corpus = cd.read(settings.input, **settings.reading)  # 读取数据 read the data
 net = cd.network(corpus, **settings.building)  # 构建网络 build the network

@@ -4,7 +4,7 @@ from conftest import ROOT
 from made import command, corpus, selection_file
 
 import cdwork as cd
-from cdwork.parameters import ASSIGNMENT
+from cdwork.parameters import assigned
 
 SMALL = {"runs": 4, "shuffles": 9, "nodes": 200, "repeats": 1, "epochs": 10}
 
@@ -31,7 +31,7 @@ def test_lessons_run(path, tmp_path):
     if int(path.name[0]) % 2:
         cd.save(cd.matrix(cd.Corpus(corpus(24).words, pair_counts=corpus(24).cooccurrence)), source)
     cell = next(cell for cell in nbformat.read(path, 4).cells if "parameters" in cell.metadata.get("tags", ()))
-    small = [part for name in ASSIGNMENT.findall(cell.source) if name in SMALL for part in ("-p", name, SMALL[name])]
+    small = [part for name in assigned(cell.source) if name in SMALL for part in ("-p", name, SMALL[name])]
     done = command(path, "out.ipynb", "-p", "input", source, *small, cwd=tmp_path, module="papermill")
     assert done.returncode == 0, done.stderr
     outputs = [output for cell in nbformat.read(tmp_path / "out.ipynb", 4).cells for output in cell.get("outputs", ())]

@@ -291,7 +291,9 @@ def test_weak_themes_are_counted_and_marked(tmp_path):
 
 
 def test_the_sample_is_named_in_every_output(tmp_path):
-    done = command("report", "--lang", "en", "--no-compare", "--runs", "0", "--shuffles", "0", cwd=tmp_path)
+    done = command(
+        "report", "--lang", "en", "--no-compare", "--runs", "0", "--shuffles", "0", cwd=tmp_path, TQDM_DISABLE="1"
+    )
     folder, remark = tmp_path / "report", "not on your own data"
     assert remark in done.stdout and remark in page_text(folder)[:200]
     assert all(remark in (folder / name).read_text("utf-8") for name in ("report.ipynb", "options.yaml", "SAMPLE.txt"))

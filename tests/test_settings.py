@@ -16,6 +16,7 @@ from cdwork.cli import main
 from cdwork.options import declared
 from cdwork.report.chain import analyse
 from cdwork.report.options_file import options_yaml
+from cdwork.report.places import recall
 from cdwork.settings import OPTIONS
 
 
@@ -127,3 +128,13 @@ def test_the_command_repeats_a_report_whose_options_name_no_folder(here, home):
 def test_spaces_part_the_words_to_drop_but_not_a_phrase(drop, left):
     table = pd.DataFrame({"keywords": ["新浪;体育讯;比赛;Web 技术", "cats;dogs;A B"]})
     assert ",".join(sorted(cd.read(table, drop=drop).words)) == left
+
+
+def test_inputs_of_one_name_are_told_apart(here):
+    table, paths = keyword_table()[0], [here / "a/in.csv", here / "b/in.csv"]
+    for path, rows in zip(paths, (table[:250], table[250:]), strict=True):
+        path.parent.mkdir()
+        rows.to_csv(path, index=False)
+    cd.Report(paths, output_dir="out", runs=0, shuffles=0, compare=False).save()
+    names = yaml.safe_load((here / "out/options.yaml").read_bytes())["input"]
+    assert [recall(name, here / "out") for name in names] == paths

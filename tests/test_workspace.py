@@ -141,7 +141,7 @@ def test_a_bad_run_never_saves_the_last_good_one(run_all, home, typed, cause):
 
 def test_a_deleted_line_and_a_name_of_ones_own(run_all):
     if not run_all.current:
-        assert not any(run_all("title = 'mine'"))
+        assert not any(run_all("title = 'mine'\nseeds = 3"))
         return
     assert "Unknown parameter '主题数'" in run_all("主题数 = 5")[1]
     run_all("top = 8")
@@ -153,3 +153,12 @@ def test_a_flag_is_not_silently_overruled(home):
     notebook.cells.insert(2, nbformat.v4.new_code_cell("k = 5"))
     nbformat.write(notebook, home / "notebooks/report.ipynb")
     assert "sets k again" in command("report", "--k", "3", cwd=home).stderr
+
+
+@pytest.mark.parametrize("typed", ["top: int = 8", "seed = 1; top = 8", "if True:\n    top = 8"])
+def test_a_parameter_counts_however_it_is_set(run_all, typed):
+    if run_all.current:
+        run_all(typed, without="input")
+    else:
+        run_all(typed, without="top")
+    assert len(run_all.variables["report"].partition.labels) == 8

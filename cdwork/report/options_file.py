@@ -11,6 +11,7 @@ import yaml
 
 from cdwork import workspace
 from cdwork.messages import Text, listing
+from cdwork.report import places
 from cdwork.settings import OPTIONS, Settings
 
 IN_PYTHON = "(made in Python)"  # for what YAML cannot hold; no option takes it, so it cannot pass unnoticed
@@ -21,9 +22,9 @@ def written(settings: Settings) -> dict[str, Any]:
     values = {name: _plain(getattr(settings, name)) for name in OPTIONS if name != "output_dir"}
     if isinstance(settings.input, list):
         stood_in = list(map(Path, settings.input)) == workspace.default_input() == workspace.sample()
-        values["input"] = None if stood_in else [workspace.shown(Path(path)) for path in settings.input]
-    if isinstance(settings.vectors, str | Path) and (folder := workspace.find(workspace.typed(settings.vectors))):
-        values["vectors"] = workspace.shown(folder)
+        values["input"] = None if stood_in else list(places.named(settings.input))
+    if folder := places.model_folder(settings):
+        (values["vectors"],) = places.named(folder)
     elif not isinstance(settings.vectors, str | None):
         values["vectors"] = IN_PYTHON
     return values

@@ -3,7 +3,8 @@
 import hashlib
 import json
 import os
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,13 +16,27 @@ from cdwork.settings import Settings
 Checksums = Collection[tuple[str, str]]
 
 
+def named(given: Iterable[str | Path]) -> dict[str, Path]:
+    """Each path under the name that options.yaml gives it. Namesakes are numbered."""
+    paths = [Path(each).resolve() for each in given]
+    names = list(map(workspace.shown, paths))
+    uses = Counter(names)
+    return {
+        name if uses[name] == 1 else f"{name} ({n})": path
+        for n, (name, path) in enumerate(zip(names, paths, strict=True), 1)
+    }
+
+
+def model_folder(settings: Settings) -> list[Path]:
+    """The folder that `vectors` names, if it names one."""
+    found = isinstance(settings.vectors, str | Path) and workspace.find(workspace.typed(settings.vectors))
+    return [found] if found else []
+
+
 def remember(settings: Settings, read: Checksums) -> None:
     """Note where the inputs outside the workspace lie: in the user's cache, and so not in the report."""
-    given = [*(settings.input if isinstance(settings.input, list) else ()), settings.vectors]
-    paths = [
-        found.resolve() for each in given if isinstance(each, str | Path) and (found := workspace.find(Path(each)))
-    ]
-    places = {path.name: os.fspath(path) for path in paths if workspace.shown(path) == path.name}
+    paths = named(settings.input if isinstance(settings.input, list) else ()) | named(model_folder(settings))
+    places = {name: os.fspath(path) for name, path in paths.items() if "/" not in name}
     with suppress(OSError):  # without it, the input only has to be named again
         if places:
             _memo(read).parent.mkdir(parents=True, exist_ok=True)

@@ -79,7 +79,9 @@ def _execute(template: Template, parameters: dict[str, Any], folder: Path) -> An
             await super().start_kernel(**options | {"cwd": str(template.folder), "stderr": subprocess.DEVNULL})
 
     def advance(cell: Any, cell_index: int) -> None:
-        bar.set_description_str(next((said(step) for call, step in STEPS.items() if call in cell.source), bar.desc))
+        for call, step in STEPS.items():
+            if call in cell.source:
+                bar.set_description_str(said(step))
         bar.update()
 
     for name in ("papermill", "asyncio"):  # after Ctrl-C, they log a traceback for each task left waiting

@@ -5,12 +5,13 @@ import json
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, Self
 
 from cdwork import workspace
 from cdwork.messages import InputError, Text, unknown
-from cdwork.parameters import ASSIGNMENT, TYPING, statements
+from cdwork.parameters import TYPING, assigned, statements
 from cdwork.report.folder import NOTEBOOK
 from cdwork.settings import OPTIONS, PARAMETER, is_default
 
@@ -75,7 +76,7 @@ class Template:
 
     def taking(self, options: Mapping[str, Any]) -> Self:
         """This notebook or, if it passes its parameters on one by one and lacks some of these, the current one."""
-        own = ASSIGNMENT.findall(self.parameters)
+        own = assigned(self.parameters)
         for name in options:
             if name not in OPTIONS and name not in own:
                 raise unknown(PARAMETER, name, OPTIONS)
@@ -93,8 +94,8 @@ class Template:
         later = [
             "".join(cell["source"]) for cell in cells[cells.index(self._cell) + 1 :] if cell["cell_type"] == "code"
         ]
-        before_report = "\n".join(later).partition("cd.Report(")[0]
-        if twice := [name for name in ASSIGNMENT.findall(before_report) if name in names]:
+        before_report = takewhile(lambda code: "cd.Report(" not in code, later)
+        if twice := [name for code in before_report for name in assigned(code) if name in names]:
             raise InputError(
                 f"{OWN.as_posix()} sets {twice[0]} again below its parameters cell. Move that line into the cell.",
                 f"{OWN.as_posix()} 在参数单元格之后又设置了 {twice[0]}。请把那一行移到参数单元格中。",

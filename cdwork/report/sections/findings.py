@@ -48,7 +48,11 @@ def _count(results: Results, noun: Text) -> Text:
         total = results.net.document_count
         return Text(f"The {total:,} {unit}s form {found}.", f"{total:,} 篇{unit.zh}形成 {found.zh}。")
     total, alone = len(results.net.words), int((~part.in_theme).sum())
-    rest = Text(f", and {alone:,} stand alone", f"，另有 {alone:,} 个词未归入{noun.zh}") if alone else NOTHING
+    rest = (
+        Text(f", with {counted(alone, 'word')} left alone", f"，另有 {alone:,} 个词未归入{noun.zh}")
+        if alone
+        else NOTHING
+    )
     return Text(f"The {total:,} words form {found}{rest}.", f"{total:,} 个词形成 {found.zh}{rest.zh}。")
 
 
