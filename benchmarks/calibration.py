@@ -1,6 +1,6 @@
 """Whether p-values keep their promise on noise, and whether confidence foretells a replication.
 
-Usage: python benchmarks/calibration.py [--corpora 200] [--themes FOLDER] [significance confidence]
+Usage: python benchmarks/calibration.py [--corpora 200] [--themes FOLDER] [significance changes confidence]
 """
 
 import argparse
@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from changes import changes
 from scipy import sparse
 
 import cdwork as cd
@@ -120,12 +121,14 @@ def confidence(folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("checks", nargs="*", default=["significance", "confidence"])
+    parser.add_argument("checks", nargs="*", default=["significance", "changes", "confidence"])
     parser.add_argument("--corpora", type=int, default=200, help="how many to generate for each case")
     parser.add_argument("--themes", type=Path, default=THEMES, help="the real corpora, for confidence")
     args = parser.parse_args()
     if "significance" in args.checks:
         significance(args.corpora)
+    if "changes" in args.checks:
+        changes(args.corpora, args.themes.parent)
     if "confidence" in args.checks:
         if not args.themes.is_dir():
             parser.error(f"confidence needs the corpora in {args.themes}")

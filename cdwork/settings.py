@@ -8,6 +8,7 @@ from cdwork.messages import InputError, Lang, Text, speaking, unknown
 from cdwork.options import Count, NonNegative, Positive, Whole, check, same
 
 Stage = Literal["input", "reading", "building", "detecting", "reporting"]
+TimeUnit = Literal["year", "month", "day"]
 Words = list[str] | str
 
 PARAMETER = Text("parameter", "参数")
@@ -63,6 +64,13 @@ class Settings:
     )
     where: Mapping[str, Any] | None = option(
         "reading", "Which documents to keep.", "只分析符合条件的文档。", '{"year": "2010-2018"}', common=True
+    )
+    by: str | None = option(
+        "reporting",
+        "A column whose groups are to be compared.",
+        "按哪一列分组比较，如类别、评分或期刊。",
+        '"评价"',
+        common=True,
     )
     min_frequency: Count | None = option(
         "building",
@@ -135,6 +143,18 @@ class Settings:
     )
     seed: Whole = option("detecting", "The random seed.", "随机种子。", "1", 0)
 
+    periods: Any = option(
+        "reporting",
+        "The periods of evolution: how many, or their spans.",
+        "演化分析的阶段数，或各阶段的起止时间。",
+        '"2000-2009, 2010-2018"',
+    )
+    time_unit: TimeUnit | None = option(
+        "reporting",
+        "year, month or day; by default it suits the span.",
+        "year、month 或 day；默认按时间跨度选择。",
+        '"month"',
+    )
     runs: Whole | None = option(
         "reporting", "Resamples for stability; 0 skips it.", "稳定性检验的次数；0 表示跳过。", "100"
     )
@@ -195,7 +215,7 @@ def _checked(declared: Field, value: Any) -> Any:
     name = declared.name
     if (isinstance(value, str | list | dict) and not value) or (value is None and name != "prune"):
         return declared.default
-    if name in ("input", "output_dir") and isinstance(value, int | float):
+    if name in ("input", "output_dir", "by") and isinstance(value, int | float):
         return str(value)  # papermill and YAML turn a name such as 2024 into a number
     if name == "method_options" and not isinstance(value, Mapping):
         example = OPTIONS[name].example

@@ -9,16 +9,18 @@ NOTEBOOK = Path(__file__).parent.parent / "notebooks" / "report.ipynb"
 
 INTRODUCTION = """\
 把数据文件放入 `data/raw`，按需修改下面的参数，再选择 **Run → Run All Cells**（运行全部单元格）。\
-`None` 表示使用默认值；文字两边要用英文引号。
+`None` 表示使用默认值；文字两边要用英文引号。\
+没有数据时，可以试试 `input = "模拟文献.csv"` 和 `by = "期刊类别"`。
 
 Put your file in `data/raw`, change any parameters below, then choose **Run → Run All Cells**. \
-`None` takes the default, and text goes between straight quotation marks."""
+`None` takes the default, and text goes between straight quotation marks. \
+With no data at hand, try `input = "模拟文献.csv"` and `by = "期刊类别"`."""
 TITLES = {
     "common": "常用参数 Common parameters",
     "reading": "读取 Reading",
     "building": "网络 The network",
     "detecting": "方法 The method",
-    "reporting": "检验 The evidence",
+    "reporting": "时间与检验 Time and evidence",
 }
 CHAIN = """\
 import cdwork as cd

@@ -41,7 +41,7 @@ def test_blanks_are_defaults_and_slips_are_refused():
 
 
 def replayed(part):
-    text = options_yaml(cd.Report(part).settings, "en", False)
+    text = options_yaml(cd.Report(part).settings, "en")
     return analyse(cd.Settings.of(yaml.safe_load(text)))
 
 
@@ -96,7 +96,7 @@ def test_word_files_and_conditions_are_repeated(here):
 )
 def test_what_options_cannot_hold_is_said_and_refused(here, explore):
     part = explore(selection_file(here / "in.csv", 12))
-    assert "not all that was done in Python" in options_yaml(cd.Report(part).settings, "en", False)
+    assert "not all that was done in Python" in options_yaml(cd.Report(part).settings, "en")
     with pytest.raises(cd.InputError):
         replayed(part)
 

@@ -105,7 +105,8 @@ def as_network(graph: Any) -> Network:
 
 def _few_words(corpus: Corpus) -> Corpus:
     """Words that stand for all the corpus's themes or, if it is too small to have any, the commonest."""
-    if corpus.documents is None or not material(corpus).suffices:
+    # Learning looks inside words, and would group people by their surnames.
+    if corpus.documents is None or corpus.source.layout == "names" or not material(corpus).suffices:
         return corpus.top(DEFAULT_TOP)
     return drawn_from(corpus, material(corpus).learn(seed=0))
 

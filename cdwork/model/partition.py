@@ -78,6 +78,10 @@ class Partition(Result):
         return len(self.sizes) if self.names is not None else int((self.sizes > 1).sum())
 
     @property
+    def theme_names(self) -> list[Hashable]:
+        return list(self.names or range(1, self.theme_count + 1))
+
+    @property
     def in_theme(self) -> np.ndarray:
         """Whether each word belongs to a theme."""
         return (self.membership > 0) & (self.membership <= self.theme_count)

@@ -2,6 +2,7 @@
 
 import colorsys
 import io
+import re
 import warnings
 from collections.abc import Callable
 from functools import cache, wraps
@@ -102,6 +103,14 @@ def axes_within(made: Figure, left: float, bottom: float, right: float = 12, top
     return made.add_axes((left / width, bottom / height, 1 - (left + right) / width, 1 - (bottom + top) / height))
 
 
+def on_points(made: Figure) -> Any:
+    """Bare axes over the whole figure, whose unit is the point. One of these costs far less than a grid of axes."""
+    axes = made.add_axes((0, 0, 1, 1))
+    axes.set_axis_off()
+    axes.set(xlim=(0, made.get_figwidth() * 72), ylim=(0, made.get_figheight() * 72))
+    return axes
+
+
 def styled(draw: Callable[P, R]) -> Callable[P, R]:
     """Check a figure function's options, and run it in our style."""
     draw = checked(draw)
@@ -140,6 +149,15 @@ def em_width(text: str) -> float:
         return RendererAgg(1, 1, 72).get_text_width_height_descent(text, font, False)[0] / 100 + 0.1
 
 
+def fitted(word: object, ems: float) -> str:
+    """A label that is no wider than this. A list loses whole words first."""
+    text = label(word, 200)
+    while em_width(text) > ems and len(text) > 2:
+        shorter = re.sub("(、|, )[^、,]*$", "", text)
+        text = shorter if shorter != text else text.removesuffix("…")[:-1] + "…"
+    return text
+
+
 def colours(part: Partition, like: Partition | None = None) -> list[str]:
     """A colour for each community number from 0. Lone and unassigned words are grey.
 
@@ -167,6 +185,13 @@ def theme_labels(part: Partition, lang: str) -> list[str]:
         f"{label(name)}: {comma.join(label(word, 24) for word in words[:3])} ({len(words)})"
         for name, words in list(part.communities.items())[: part.theme_count]
     ]
+
+
+def theme_title(part: Partition, position: int, lang: str) -> str:
+    """A theme's number and leading words. `position` counts from 0."""
+    leading = part.ranking[part.sizes[:position].sum() :][: min(3, part.sizes[position])]
+    words = ("、" if lang == "zh" else ", ").join(label(part.network.words[word]) for word in leading)
+    return f"{part.theme_names[position]} {words}"
 
 
 def shade(slot: int) -> str:

@@ -29,6 +29,7 @@ from cdwork.plot.canvas import (
     em_width,
     figure,
     label,
+    on_points,
     shade,
     styled,
     theme_labels,
@@ -44,7 +45,12 @@ BETWEEN, FAINT = "#a6a6a6", "#dedede"  # edges between communities; words not ye
 
 @styled
 def network(
-    part: Any, *, confidence: Confidence = None, like: Partition | None = None, lang: Lang | None = None
+    part: Any,
+    *,
+    confidence: Confidence = None,
+    like: Partition | None = None,
+    legend: bool = True,
+    lang: Lang | None = None,
 ) -> Figure:
     """The communities of a partition, each in its own place and colour. Node area shows frequency.
 
@@ -61,19 +67,24 @@ def network(
     net, places, palette = part.network, layout(part), colours(part, like)
     stable = confidence_of(part, confidence)
     sure = 1.0 if stable is None else stable.confidence.to_numpy()
-    low, high = (places.xy - places.half).min(axis=0) - 8, (places.xy + places.half).max(axis=0) + 8
-    width = max(high[0] - low[0], 300)
+    width = max((places.xy + places.half)[:, 0].max() - (places.xy - places.half)[:, 0].min() + 16, 300)
     key, key_width, key_height = theme_key(part, palette, lang or net.lang, width, stable)
-    width, height = max(width, key_width), high[1] - low[1] + key_height
-
     table = pd.DataFrame({"community": part.labels, "x": places.xy[:, 0], "y": places.xy[:, 1]})
-    made = figure(width / 72, height / 72, table)
-    axes = made.add_axes((0, 0, 1, 1), frameon=False, xticks=[], yticks=[])
-    middle = (low[0] + high[0]) / 2
-    axes.set(xlim=(middle - width / 2, middle + width / 2), ylim=(high[1] - height, high[1]))
-    _draw(axes, net, places, np.array(palette)[part.membership], 1, sure)
-    made.legend(**key)
+    made, axes = framed(places, max(width, key_width * legend), key_height * legend, table)
+    draw_network(axes, net, places, np.array(palette)[part.membership], 1, sure)
+    if legend:
+        made.legend(**key)
     return made
+
+
+def framed(places: Layout, least_width: float, below: float, table: pd.DataFrame) -> tuple[Figure, Any]:
+    """A figure that just holds a layout, with this many points of room below it."""
+    low, high = (places.xy - places.half).min(axis=0) - 8, (places.xy + places.half).max(axis=0) + 8
+    width, height, middle = max(high[0] - low[0], least_width), high[1] - low[1] + below, (low[0] + high[0]) / 2
+    made = figure(width / 72, height / 72, table)
+    axes = on_points(made)
+    axes.set(xlim=(middle - width / 2, middle + width / 2), ylim=(high[1] - height, high[1]))
+    return made, axes
 
 
 def theme_key(
@@ -105,7 +116,7 @@ def theme_key(
     return key, columns * column + 10, -(-len(entries) // columns) * LEGEND_FONT * 1.65 + 14
 
 
-def _draw(axes: Any, net: Network, places: Layout, fill: np.ndarray, zoom: float, sure: Any = 1.0) -> None:
+def draw_network(axes: Any, net: Network, places: Layout, fill: np.ndarray, zoom: float, sure: Any = 1.0) -> None:
     """Edges, nodes and labels, on axes whose unit is `zoom` points."""
     edges = sparse.triu(net.undirected, format="coo")
     drawn = np.argsort(edges.data, kind="stable")[-MOST_EDGES:]
@@ -170,7 +181,7 @@ class Panel(NamedTuple):
     fill: np.ndarray
 
 
-def _side_by_side(cells: Sequence[Panel], table: pd.DataFrame, columns: int = 2) -> Figure:
+def side_by_side(cells: Sequence[Panel], table: pd.DataFrame, columns: int = 2) -> Figure:
     columns = min(columns, len(cells))
     rows, wide = -(-len(cells) // columns), PAGE * 72 / max(columns, 2)
     corners = [((c.places.xy - c.places.half).min(axis=0), (c.places.xy + c.places.half).max(axis=0)) for c in cells]
@@ -185,7 +196,7 @@ def _side_by_side(cells: Sequence[Panel], table: pd.DataFrame, columns: int = 2)
         axes.set(xlim=(left, right), ylim=(bottom, top))
         axes.set_title(cell.title, y=1, pad=2, size=min(9, (wide - 6) / em_width(cell.title)))
         legible = zoom * cell.places.font.max() >= 6.5
-        _draw(axes, cell.net, replace(cell.places, font=cell.places.font * legible), cell.fill, zoom)
+        draw_network(axes, cell.net, replace(cell.places, font=cell.places.font * legible), cell.fill, zoom)
     return made
 
 
@@ -209,7 +220,7 @@ def panels(parts: Mapping[Any, Any], *, like: Partition | None = None, columns: 
         fill = np.array(colours(part, like))[part.membership]
         cells.append(Panel(label(name, 70), net, layout(like or part), fill))
         rows[name] = {"edges": net.edge_count, "communities": len(part.sizes)}
-    return _side_by_side(cells, pd.DataFrame.from_dict(rows, orient="index").rename_axis("panel"), columns)
+    return side_by_side(cells, pd.DataFrame.from_dict(rows, orient="index").rename_axis("panel"), columns)
 
 
 @styled
@@ -241,7 +252,7 @@ def trace(part: Partition, *, lang: Lang | None = None) -> Figure:
         title = Text(f"Sweep {sweep}: {count} labels", f"第 {sweep} 轮：{count} 个标签")
         fill = np.array([palette[word] for word in table[sweep]])
         cells.append(Panel(title.to(lang or part.network.lang), part.network, layout(part), fill))
-    return _side_by_side(cells, table)
+    return side_by_side(cells, table)
 
 
 @styled
@@ -261,4 +272,4 @@ def stages(part: Partition, *, like: Partition | None = None, lang: Lang | None 
         (Text("4. Expansion", "4. 扩张"), places, palette[part.membership]),
     )
     table = pd.DataFrame({"score": scores, "seed": seeds, "backbone": core, "community": part.labels})
-    return _side_by_side([Panel(title.to(lang or net.lang), net, *rest) for title, *rest in steps], table)
+    return side_by_side([Panel(title.to(lang or net.lang), net, *rest) for title, *rest in steps], table)

@@ -155,8 +155,9 @@ def _read_paths(paths: list[Path], choices: Choices) -> Corpus | Network:
         ) from None
     checksums = tuple((file.name, hashlib.sha256(file.data).hexdigest()) for file in files)
     source = replace(data.source, files=checksums, paths=tuple(Path(os.path.abspath(path)) for path in paths))  # noqa: PTH100
-    if workspace.is_sample(checksums):
-        source = source.noting(Text("This is the sample that comes with cdwork.", "这是 cdwork 自带的示例数据。"))
+    ours = Text("This is the sample that comes with cdwork.", "这是 cdwork 自带的示例数据。")
+    if remark := workspace.if_sample(checksums, ours):
+        source = source.noting(remark)
     if unread:
         source = source.noting(
             Text(

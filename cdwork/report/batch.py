@@ -48,13 +48,13 @@ def run_all(template: Template, options: Mapping[str, Any], folder: Path, tell: 
             tell(Text(f"  Failed: {error.text}", f"  失败：{error.text.zh}"))
             outcomes.append(Outcome(title, own, [], error.text))
     words = [word for each in outcomes for theme in each.themes for word in theme]
-    on_sample = any(workspace.is_sample(manifest.inputs(each.folder)) for each in outcomes) and len(outcomes) == 1
+    on_sample = workspace.if_sample([file for each in outcomes for file in manifest.inputs(each.folder)])
     with staging(folder) as stage:
         lang = options.get("lang") or (language_of(words) if words else language())
         (stage / INDEX).write_text(_index(outcomes, lang, on_sample), "utf-8")
         notes = publish_index(stage, folder)
     index = (folder / INDEX).resolve()
-    for note in (*notes, *[workspace.ON_THE_SAMPLE] * on_sample, Text(f"Index: {index}", f"目录：{index}")):
+    for note in filter(None, (*notes, on_sample, Text(f"Index: {index}", f"目录：{index}"))):
         tell(note)
     if failed := sum(each.fault is not None for each in outcomes):
         raise InputError(f"{failed} of the exports failed. The index says why.", f"有 {failed} 份失败，原因见目录页。")
@@ -76,7 +76,7 @@ def _themes(folder: Path) -> list[list[str]]:
     return [words[:5] for words in themes.values() if len(words) > 1][:5]
 
 
-def _index(outcomes: list[Outcome], lang: str, on_sample: bool) -> str:
+def _index(outcomes: list[Outcome], lang: str, on_sample: Text) -> str:
     def row(each: Outcome) -> str:
         if each.fault is not None:
             return (
@@ -89,7 +89,7 @@ def _index(outcomes: list[Outcome], lang: str, on_sample: bool) -> str:
     made = len(outcomes) - failed
     title = Text(f"Reports: {made} made, {failed} failed", f"批量报告：成功 {made} 份，失败 {failed} 份").to(lang)
     head = Text("<th>Input</th><th>Leading themes</th>", "<th>输入</th><th>主要主题</th>").to(lang)
-    remark = f'<p class="warning">{text(workspace.ON_THE_SAMPLE, lang)}</p>' * on_sample
+    remark = f'<p class="warning">{text(on_sample, lang)}</p>' if on_sample else ""
     rows = "".join(f"<tr>{row(each)}</tr>" for each in outcomes)
     table = f'<div class="table scroll"><table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>'
     return shell(title, lang, f"<h1>{title}</h1>{remark}{table}")

@@ -25,9 +25,12 @@ COUNTS = ("before", "after", "value", "frequency")
 
 @dataclass(frozen=True)
 class Heading:
+    """The main sections are `numbered` in turn, since not every report has them all."""
+
     level: int
     anchor: str
     text: Text
+    numbered: bool = False
 
 
 @dataclass(frozen=True)
@@ -103,6 +106,10 @@ def _cell(column: object, value: Any) -> str:
         return "–"
     if not isinstance(value, float):
         return value if isinstance(value, Text) else str(value)
+    if column == "p_value":
+        return "< 0.001" if value < 0.001 else f"{value:.3f}"
+    if column in ("earlier", "later") or str(column).startswith("share_"):
+        return f"{value:.1%}"
     if column in PERCENT:
         return f"{value:.0%}"
     if column in SHORT:
@@ -113,9 +120,14 @@ def _cell(column: object, value: Any) -> str:
 
 
 def numbered(blocks: Iterable[Block], earlier: Iterable[Block]) -> list[Block]:
-    """The blocks, with their tables and figures numbered on from the earlier ones."""
-    count, done = Counter(map(type, earlier)), []
+    """The blocks, with their sections, tables and figures numbered on from the earlier ones."""
+    count, done = Counter(type(block) for block in earlier if getattr(block, "numbered", True)), []
     for block in blocks:
-        count[type(block)] += 1
-        done.append(replace(block, number=count[type(block)]) if isinstance(block, Table | Figure) else block)
+        count[type(block)] += getattr(block, "numbered", True)
+        number = count[type(block)]
+        if isinstance(block, Table | Figure):
+            block = replace(block, number=number)
+        elif isinstance(block, Heading) and block.numbered:
+            block = replace(block, text=joined([number, block.text], Text(" ", " ")))
+        done.append(block)
     return done

@@ -37,8 +37,8 @@ def report(options: Mapping[str, Any], options_folder: Path | None, batch: bool,
         if template.own:
             tell(RUNNING_OWN if template is found else UPDATED)
         page = run(template, options, folder, tell)
-        if workspace.is_sample(manifest.inputs(folder)):
-            tell(workspace.ON_THE_SAMPLE)
+        if remark := workspace.if_sample(manifest.inputs(folder)):
+            tell(remark)
         tell(Text(f"Report: {page.resolve()}", f"报告：{page.resolve()}"))
 
 

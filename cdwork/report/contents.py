@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from cdwork import workspace
 from cdwork.export import sheets
 from cdwork.export.graphs import edge_table
 from cdwork.export.saving import contents
@@ -32,7 +31,7 @@ def files(results: Results, blocks: Sequence[Block]) -> dict[str, bytes]:
         "edges.csv": sheets.csv(edge_table(part.network)),
     }
     if results.on_sample:
-        found[SAMPLE_FILE.to(lang)] = workspace.ON_THE_SAMPLE.to(lang).encode("utf-8-sig")
+        found[SAMPLE_FILE.to(lang)] = results.on_sample.to(lang).encode("utf-8-sig")
     if len(tables["edges"]) > MOST_SHEET_ROWS:
         del tables["edges"]
     if len(tables.get("documents", ())) > MOST_SHEET_ROWS:
@@ -49,7 +48,7 @@ def files(results: Results, blocks: Sequence[Block]) -> dict[str, bytes]:
 def _sheets(results: Results, figures: Sequence[Figure]) -> dict[str, pd.DataFrame]:
     lang, (paragraph, references) = results.sheet_lang, results.write_up
     names = {name: method_name(part).to(lang) for name, part in results.partitions.items()}
-    tables = {"sample": pd.DataFrame({"text": [workspace.ON_THE_SAMPLE.to(lang)]})} if results.on_sample else {}
+    tables = {"sample": pd.DataFrame({"text": [results.on_sample.to(lang)]})} if results.on_sample else {}
     tables |= results.tables
     tables["comparison"] = results.comparison.rename(index=names)
     tables["all methods"] = pd.DataFrame({names[name]: part.labels for name, part in results.partitions.items()})

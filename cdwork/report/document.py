@@ -41,9 +41,9 @@ class Report:
         asked = _settings(input, options)
         with speaking(asked.lang):
             self.partition = analyse(asked)
-        self.settings = settings_of(self.partition, asked)
+            self.settings = settings_of(self.partition, asked)
+            self._results = Results(self.partition, self.settings)
         self.folder = workspace.output_folder(asked.output_dir)
-        self._results = Results(self.partition, self.settings)
         self._chapters: dict[str, list[Block]] = {}
 
     @property
@@ -51,7 +51,7 @@ class Report:
         return {name: value for name, value in self.settings.changed().items() if name not in ("input", "output_dir")}
 
     def findings(self) -> None:
-        """The themes, their figure, their typical documents and the words that bridge them."""
+        """The themes with their documents, their change over time and between groups, and who publishes."""
         self._show("findings")
 
     def data(self) -> None:
@@ -88,7 +88,7 @@ class Report:
             else Path(os.path.relpath(folder, workspace.root())).as_posix()
         )
         saved = Text(f"Saved in {where}. Open {PAGE} there.", f"结果已保存到 {where}，请打开其中的 {PAGE}。")
-        for note in (*[workspace.ON_THE_SAMPLE] * self._results.on_sample, saved, *notes):
+        for note in filter(None, (self._results.on_sample, saved, *notes)):
             print(said(note, self._results.lang))
 
     def _ipython_display_(self) -> None:

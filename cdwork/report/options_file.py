@@ -10,7 +10,7 @@ import pandas as pd
 import yaml
 
 from cdwork import workspace
-from cdwork.messages import Text, listing
+from cdwork.messages import NOTHING, Text, listing
 from cdwork.report import places
 from cdwork.settings import OPTIONS, Settings
 
@@ -58,10 +58,9 @@ def how_to_repeat(settings: Settings) -> Text:
     )
 
 
-def options_yaml(settings: Settings, lang: str, on_sample: bool) -> str:
+def options_yaml(settings: Settings, lang: str, remark: Text = NOTHING) -> str:
     """Every option is listed, so that those of a workspace's notebook cannot change the result."""
-    remarks = [workspace.ON_THE_SAMPLE] * on_sample + [how_to_repeat(settings)]
-    lines = [f"# {remark.to(lang)}\n" for remark in remarks]
+    lines = [f"# {each.to(lang)}\n" for each in (remark, how_to_repeat(settings)) if each]
     for name, value in written(settings).items():
         line = yaml.safe_dump({name: value}, allow_unicode=True, sort_keys=False)
         lines.append(f"\n# {OPTIONS[name].help.to(lang)}\n{line}")

@@ -17,6 +17,7 @@ from cdwork.messages import InputError, Text, language
 from cdwork.methods.registry import METHODS
 from cdwork.model import Partition
 from cdwork.plot.canvas import Figure
+from cdwork.report.changes import Changes
 from cdwork.report.drawing import Drawing
 from cdwork.settings import Settings
 from cdwork.tables.gathering import tables
@@ -45,14 +46,15 @@ class Results:
     """One partition with its evidence, its tables and the other methods' partitions.
 
     `settings` are those that give it, `lang` is the report's language and `sheet_lang` its workbook's.
-    `reduced` gathers what was cut short.
+    `on_sample` is the remark that a report on a sample makes, or else empty. `reduced` gathers what was cut short.
     """
 
     def __init__(self, part: Partition, settings: Settings) -> None:
         self.part, self.net, self.corpus, self.settings = part, part.network, part.network.corpus, settings
         self.lang, self.sheet_lang = settings.lang or self.net.lang, settings.lang or language()
         self.documented = self.net.document_count is not None
-        self.on_sample = workspace.is_sample(self.net.source.files)
+        self.on_sample = workspace.if_sample(self.net.source.files)
+        self.changes = Changes(part, settings)
         self.reduced: list[Text] = []
 
     @cached_property
@@ -92,7 +94,7 @@ class Results:
         if self.stability is not None:
             found["themes"] = found["themes"].assign(stable=self.stability.stable[:count])
         found["bridges"] = bridges_among(found["bridges"], found["themes"].index)
-        return found
+        return found | self.changes.tables
 
     @cached_property
     def attempts(self) -> dict[str, Partition | Text]:
@@ -118,7 +120,7 @@ class Results:
 
     @cached_property
     def write_up(self) -> tuple[Text, list[str]]:
-        return write_up(self.part, self.stability, self.significance)
+        return write_up(self.part, self.stability, self.significance, self.changes.account)
 
     @cached_property
     def themes_drawing(self) -> Drawing:

@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from cdwork.messages import InputError, Text, listing
-from cdwork.model import Corpus, Partition, entry_rows, with_values
+from cdwork.model import Corpus, Partition, entry_rows, frozen, with_values
 from cdwork.options import Count, checked
 
 FINDING = Text("Finding the documents of a theme", "查找主题的文档")
+
+_assignments: WeakKeyDictionary[Partition, tuple[np.ndarray, np.ndarray, np.ndarray]] = WeakKeyDictionary()
 
 
 @checked
@@ -58,6 +61,12 @@ def assignment(part: Partition) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     if part.from_documents:
         given = part.details["assignment"]
         return given["community"].to_numpy(), given["share"].to_numpy(), given["typicality"].to_numpy()
+    if part not in _assignments:
+        _assignments[part] = _from_words(part)
+    return _assignments[part]
+
+
+def _from_words(part: Partition) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     corpus = part.network.corpus or Corpus((), source=part.network.source)
     counts = corpus.need_documents(FINDING)
     n, rarity = counts.shape[0], np.log1p(counts.shape[0]) - np.log(np.maximum(np.asarray(corpus.frequency), 1))
@@ -74,7 +83,7 @@ def assignment(part: Partition) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     chosen = np.zeros(n, dtype=int)
     chosen[rows[winners]] = weight.indices[winners]
     share = np.divide(best, weight.sum(axis=1), out=np.zeros(n), where=best > 0)
-    return chosen, share, best * share
+    return frozen(chosen), frozen(share), frozen(best * share)
 
 
 def holding(corpus: Corpus, words: Sequence[str]) -> np.ndarray:

@@ -1,7 +1,7 @@
 """A methods paragraph for a paper, written from the steps that were really taken."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from cdwork import __version__, workspace
@@ -45,8 +45,13 @@ def describe(
     return "\n".join([paragraph.to(lang or part.network.lang), "", *references])
 
 
-def write_up(part: Partition, stable: Stability | None, test: Significance | None) -> tuple[Text, list[str]]:
-    """The paragraph, in the order of the work, and its numbered references."""
+def write_up(
+    part: Partition,
+    stable: Stability | None,
+    test: Significance | None,
+    further: Callable[[Citations], Iterable[Text]] = lambda _: (),
+) -> tuple[Text, list[str]]:
+    """The paragraph, in the order of the work, and its numbered references. `further` tells of later analyses."""
     net, cite = part.network, Citations()
     sentences = [*_data(net), _scope(net, cite)]
     if part.from_documents:
@@ -57,6 +62,7 @@ def write_up(part: Partition, stable: Stability | None, test: Significance | Non
         sentences.append(_resampling(part, stable, cite))
     if test is not None and test.significant is not None:
         sentences += _testing(part, test, cite)
+    sentences += further(cite)
     sentences.append(
         Text(
             f"The analysis used cdwork {__version__}, with {part.seed} as the random seed.",
@@ -70,8 +76,8 @@ def _data(net: Network) -> Iterator[Text]:
     """Where the data came from, and all that reading and editing did to it."""
     source = net.source
     name, files = masked(source.name), len(source.files)
-    if workspace.is_sample(source.files):
-        yield Text("The data were the sample that comes with cdwork.", "本研究使用的是 cdwork 自带的示例数据。")
+    ours = Text("The data were the sample that comes with cdwork.", "本研究使用的是 cdwork 自带的示例数据。")
+    yield workspace.if_sample(source.files, ours)
     if source.layout in FROM_RECORDS:
         several = Text(f" ({files:,} files)", f"（共 {files:,} 个文件）") if files > 1 else NOTHING
         yield Text(f"The data came from {name}{several}.", f"数据来自{spaced(name)}{several.zh}。")

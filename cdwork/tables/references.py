@@ -22,6 +22,28 @@ CURVEBALL = (
     "procedure to randomize ecological binary matrices with fixed row and column totals. Nature "
     "Communications, 5, 4114."
 )
+WILSON = (
+    "Wilson, E. B. (1927). Probable inference, the law of succession, and statistical inference. Journal of the "
+    "American Statistical Association, 22(158), 209–212."
+)
+HOLM = (
+    "Holm, S. (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal of Statistics, "
+    "6(2), 65–70."
+)
+BURSTS = (
+    "Kleinberg, J. (2002). Bursty and hierarchical structure in streams. Proceedings of the Eighth ACM SIGKDD "
+    "International Conference on Knowledge Discovery and Data Mining, 91–101."
+)
+EVOLUTION = (
+    "Cobo, M. J., López-Herrera, A. G., Herrera-Viedma, E., & Herrera, F. (2011). An approach for detecting, "
+    "quantifying, and visualizing the evolution of a research field: A practical application to the Fuzzy Sets Theory "
+    "field. Journal of Informetrics, 5(1), 146–166."
+)
+KEYNESS = (
+    "Dunning, T. (1993). Accurate methods for the statistics of surprise and coincidence. Computational Linguistics, "
+    "19(1), 61–74."
+)
+PRICE = "Price, D. J. de S. (1963). Little Science, Big Science. Columbia University Press."
 
 
 class Citations:

@@ -42,7 +42,7 @@ def keep_where(corpus: Corpus, where: Any) -> Corpus:
     total = corpus.need_documents(Text("The option where", "where 选项")).shape[0]
     kept, conditions = np.ones(total, bool), []
     for name, condition in where.items():
-        column = _column(corpus, str(name))
+        column = column_named(corpus, str(name), "where")
         for test, value in _tests(column, condition).items():
             values = _values(name, test, value)
             kept &= _passes(column, test, values)
@@ -75,7 +75,7 @@ def _in_words(name: str, column: pd.Series, test: str, values: list[str]) -> Tex
     )
 
 
-def _column(corpus: Corpus, name: str) -> pd.Series:
+def column_named(corpus: Corpus, name: str, option: str) -> pd.Series:
     """A column of the records. "text" is each document's title and text together."""
     table = pd.DataFrame() if corpus.record_table is None else corpus.record_table
     names, field = list(table.columns), headings.field_of(name)
@@ -92,7 +92,7 @@ def _column(corpus: Corpus, name: str) -> pd.Series:
     if field in names:
         return table[field]
     raise unknown(
-        Text(f"column of {corpus.source.name} in where:", f"where：{corpus.source.name} 的列"),
+        Text(f"column of {corpus.source.name} in {option}:", f"{option}：{corpus.source.name} 的列"),
         name,
         [*names[:40], *["text"] * bool(corpus.texts)],
     )

@@ -4,13 +4,24 @@ from collections.abc import Callable, Iterable
 
 from cdwork.report.blocks import Block
 from cdwork.report.results import Results
-from cdwork.report.sections import comparison, coword, data, evidence, findings, methods, write_up
+from cdwork.report.sections import (
+    comparison,
+    coword,
+    data,
+    evidence,
+    findings,
+    groups,
+    leaders,
+    methods,
+    time,
+    write_up,
+)
 
 Section = Callable[[Results], Iterable[Block]]
 
 # Grouped as the notebook's cells show them.
 CHAPTERS: dict[str, list[Section]] = {
-    "findings": [findings.opening, findings.findings],
+    "findings": [findings.opening, findings.findings, time.time, groups.groups, leaders.leaders],
     "data": [data.data],
     "evidence": [evidence.evidence],
     "comparison": [comparison.comparison, comparison.exploration],

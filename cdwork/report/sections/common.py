@@ -1,17 +1,22 @@
 """What several sections say or do alike."""
 
+from collections.abc import Hashable, Iterator
+
 import pandas as pd
 
 from cdwork.export.headings import sheet_name
 from cdwork.messages import NOTHING, Text, joined
 from cdwork.plot import canvas
-from cdwork.report.blocks import Figure
+from cdwork.plot.time import MOST_PANELS
+from cdwork.report.blocks import Block, Figure, prose
 from cdwork.report.results import Results
+from cdwork.tables.grouping import Groups
 
 ADD_DOCUMENTS = Text(
     "This needs documents. Add GooSeeker's selection matrix (选词矩阵) to the input.",
     "这一项需要文档数据。请在输入中加入 GooSeeker 的选词矩阵。",
 )
+TENTATIVE = Text(" (tentative)", "（不稳定）")
 
 
 def figure(results: Results, name: str, made: canvas.Figure, *caption: Text) -> Figure:
@@ -33,3 +38,46 @@ def first_rows(results: Results, name: str, shown: pd.DataFrame) -> Text:
         f"The first {some:,} of {every:,} rows; {where} has them all.",
         f"此处列出 {every:,} 行中的前 {some:,} 行，完整数据见{where.zh}。",
     )
+
+
+def p_is(value: float) -> str:
+    return "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
+
+
+def theme_name(results: Results, name: Hashable) -> Text:
+    """A theme in prose: its number, its leading words, and whether it is tentative."""
+    words = results.part.communities[name][:2]
+    weak = "stable" in results.tables["themes"] and not results.tables["themes"]["stable"][name]
+    named = Text(f"{name} “{', '.join(map(str, words))}”", f"{name}“{'、'.join(map(str, words))}”")
+    return joined([Text("theme ", "主题 "), named, TENTATIVE if weak else ""], NOTHING)
+
+
+def leading_themes(results: Results) -> Text:
+    some = Text(f"The first {MOST_PANELS} themes are shown.", f"仅列出前 {MOST_PANELS} 个主题。")
+    return some if results.part.theme_count > MOST_PANELS else NOTHING
+
+
+def doubt(results: Results) -> Iterator[Block]:
+    """A warning for a section that goes on to speak of themes which failed their test."""
+    if results.significance is not None and results.significance.significant is False:
+        yield prose(
+            Text(
+                "The themes could not be told from chance, so rely only on what this section says of single words.",
+                "上述分组未能通过显著性检验，因此本节只有关于单个词的结果可供参考。",
+            ),
+            style="warning",
+        )
+
+
+def left_out(results: Results, groups: Groups, lacking: Text) -> Text:
+    """Which documents a comparison does not count."""
+    unit, wordless = results.net.source.unit, int((groups.codes >= 0).sum() - groups.counted.sum())
+    missing = Text(
+        f"A further {groups.missing:,} have no {lacking}, and are left out.",
+        f"另有 {groups.missing:,} 篇{unit.zh}没有{lacking.zh}，未计入本节。",
+    )
+    empty = Text(
+        f"The shares below leave out the {wordless:,} that hold none of the words analysed.",
+        f"有 {wordless:,} 篇{unit.zh}不含任何纳入分析的词，下文计算占比时不包括它们。",
+    )
+    return joined([missing if groups.missing else "", empty if wordless else ""])

@@ -14,7 +14,7 @@ from cdwork.report.sections.common import figure
 
 
 def comparison(results: Results) -> Iterator[Block]:
-    yield Heading(2, "comparison", Text("4 The methods compared", "4 各方法的比较"))
+    yield Heading(2, "comparison", Text("The methods compared", "各方法的比较"), numbered=True)
     scores = results.comparison
     yield prose(
         Text(
@@ -53,7 +53,7 @@ def comparison(results: Results) -> Iterator[Block]:
 
 
 def exploration(results: Results) -> Iterator[Block]:
-    yield Heading(2, "explore", Text("5 Explore the network", "5 交互式网络"))
+    yield Heading(2, "explore", Text("Explore the network", "交互式网络"), numbered=True)
     yield prose(
         Text(
             "On screen, search for a word, switch method, hide themes, or click a word or an edge. It shows the "

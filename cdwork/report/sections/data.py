@@ -21,7 +21,7 @@ def data(results: Results) -> Iterator[Block]:
     net, source = results.net, results.net.source
     name, rows, unit = masked(source.name), net.document_count, source.unit
     among = Text(f" in {rows:,} {unit}s", f"、{rows:,} 篇{unit.zh}") if rows else NOTHING
-    yield Heading(2, "data", Text("2 Data and network", "2 数据与网络"))
+    yield Heading(2, "data", Text("Data and network", "数据与网络"), numbered=True)
     yield prose(
         Text(
             f"{name} was read as {source.kind}. The network has {len(net.words):,} words{among}.",

@@ -23,7 +23,7 @@ PRUNING_FLATTERS = Text(
 
 def evidence(results: Results) -> Iterator[Block]:
     test, stable, swept = results.significance, results.stability, results.sweep
-    yield Heading(2, "evidence", Text("3 Evidence", "3 证据"))
+    yield Heading(2, "evidence", Text("Evidence", "证据"), numbered=True)
     yield Points(list(results.reduced))
     yield Heading(3, "chance", Text("Are the themes more than chance?", "主题是否只是偶然形成的？"))
     yield from [prose(NOT_RUN if results.documented else ADD_DOCUMENTS)] if test is None else _chance(results, test)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from cdwork import workspace
 from cdwork.evidence.stability import STABLE
 from cdwork.graph.build import DEFAULT_RULE
 from cdwork.learning.copies import MOSTLY
@@ -16,11 +15,11 @@ from cdwork.plot.networks import MOST_EDGES
 from cdwork.privacy import masked
 from cdwork.report.blocks import Block, Figure, Heading, Table, prose, table
 from cdwork.report.results import Results, bridges_among
-from cdwork.report.sections.common import ADD_DOCUMENTS, first_rows, sheet
+from cdwork.report.sections.common import ADD_DOCUMENTS, TENTATIVE, first_rows, sheet
 from cdwork.tables.documents import excerpt
 
 MOST_LISTED, MOST_QUOTED = 100, 30  # themes
-TENTATIVE, COPIED = Text(" (tentative)", "（不稳定）"), Text(" (near-copies)", "（雷同文档）")
+COPIED = Text(" (near-copies)", "（雷同文档）")
 
 
 def opening(results: Results) -> Iterator[Block]:
@@ -28,7 +27,7 @@ def opening(results: Results) -> Iterator[Block]:
     name = masked(results.net.source.name)
     if results.on_sample:
         yield Heading(1, "top", Text("Themes in cdwork's sample", "主题分析报告：示例数据"))
-        yield prose(workspace.ON_THE_SAMPLE, style="warning")
+        yield prose(results.on_sample, style="warning")
     else:
         yield Heading(1, "top", Text(f"Themes in {name}", f"主题分析报告：{name}"))
     if results.significance is not None and results.significance.significant is False:
@@ -123,7 +122,7 @@ def _left_out(results: Results, noun: Text) -> Text:
 
 def findings(results: Results) -> Iterator[Block]:
     listed = results.tables["themes"].head(MOST_LISTED)
-    yield Heading(2, "findings", Text("1 Findings", "1 主要发现"))
+    yield Heading(2, "findings", Text("Findings", "主要发现"), numbered=True)
     yield _themes(results, listed)
     yield prose(*(text for column, text in _explanations(results).items() if column in listed), style="note")
     yield Figure("themes", _network_caption(results), results.themes_drawing)

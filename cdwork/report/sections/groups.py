@@ -1,0 +1,136 @@
+"""Differences between groups. The prose claims only what passes its test."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from cdwork import plot
+from cdwork.evidence.significance import ALPHA
+from cdwork.messages import Text, joined, listing
+from cdwork.plot.time import MOST_PANELS
+from cdwork.report.blocks import Block, Heading, Points, prose, table
+from cdwork.report.results import Results
+from cdwork.report.sections.common import doubt, figure, leading_themes, left_out, p_is, sheet, theme_name
+from cdwork.tables.grouping import MOST_GROUPS, Groups, comparable
+
+MOST_CLAIMS = 5  # for a group
+
+
+def groups(results: Results) -> Iterator[Block]:
+    if (found := results.changes.groups) is None:
+        yield from _offer(results)
+        return
+    unit, sizes = results.net.source.unit, found.tally(found.codes >= 0)
+    yield Heading(2, "groups", Text(f"Groups compared: {found.name}", f"分组比较：{found.name}"), numbered=True)
+    yield from doubt(results)
+    named = [(label, f"{size:,}") for label, size in zip(found.labels, sizes, strict=True)]
+    yield prose(
+        Text(
+            f"The {unit}s fall into these groups: {listing((f'{label} ({size})' for label, size in named), 12)}.",
+            f"{unit.zh}分为以下各组：{listing((f'{label}（{size} 篇）' for label, size in named), 12, '、')}。",
+        ),
+        left_out(results, found, Text(f"value for {found.name}", f"“{found.name}”的取值")),
+    )
+    if results.part.theme_count:
+        yield from _themes(results, found)
+    yield Heading(3, "distinctive", Text("Each group's distinctive words", "各组的特征词"))
+    yield from _words(results, found)
+    caption = Text(
+        f"The largest groups' networks, with the words placed as in Figure 1. Node area shows the share of the "
+        f"group's {unit}s that hold the word. A larger group has more edges through its size alone.",
+        f"较大各组的共词网络，词的位置与图 1 相同。节点面积表示该组中含有该词的{unit.zh}比例。"
+        f"{unit.zh}越多，连边自然越多，因此不宜直接比较疏密。",
+    )
+    yield Heading(3, "networks", Text("Each group's network", "各组的网络"))
+    yield figure(results, "groups", plot.groups(results.part, by=str(results.settings.by)), caption)
+
+
+def _offer(results: Results) -> Iterator[Block]:
+    if results.net.whole is not None and (columns := comparable(results.net.whole)):
+        yield prose(
+            Text(
+                f"To compare groups, set the option by to one of these columns: {listing(columns, 8)}.",
+                f"如需分组比较，可把 by 选项设为以下各列之一：{listing(columns, 8, '、')}。",
+            ),
+            style="note",
+        )
+
+
+def _themes(results: Results, found: Groups) -> Iterator[Block]:
+    shares, unit = results.tables["crosstab"], results.net.source.unit
+    real = shares[shares["p_value"] <= ALPHA].dropna(subset="share")
+    if real.empty:
+        yield prose(
+            Text("No theme's shares are further apart than chance could put them.", "没有哪个主题的组间差别超出偶然。")
+        )
+    else:
+        count = real["theme"].nunique()
+        yield prose(
+            Text(
+                f"The shares of {count:,} of the themes differ between the groups. The clearest are listed under the "
+                "group where each is highest.",
+                f"有 {count:,} 个主题的占比在各组之间存在显著差异。其中最明显的列在各自占比最高的组之下。",
+            )
+        )
+        yield Points(list(_highest(results, found, real)))
+    caption = Text(
+        f"Each theme's share of each group's {unit}s, with its 95% interval. A star or arrow marks an adjusted p of "
+        "0.05 or less.",
+        f"各主题在各组{unit.zh}中的占比及其 95% 置信区间。星号或箭头表示校正后 p ≤ 0.05。",
+    )
+    made = plot.crosstab(results.part, by=str(results.settings.by), lang=results.lang)
+    yield figure(results, "crosstab", made, caption, leading_themes(results))
+    if len(found.labels) <= MOST_GROUPS:
+        yield _shares(results, found)
+
+
+def _highest(results: Results, found: Groups, real: pd.DataFrame) -> Iterator[Text]:
+    """Each group's themes. A group too small to tell from the rest is passed over, whatever its share."""
+    sizes = dict(zip(found.labels, found.tally(found.counted), strict=True))
+    others = real.groupby("theme")["documents"].transform("sum") - real["documents"]
+    real = real.assign(elsewhere=others / (sum(sizes.values()) - real["group"].map(sizes)))
+    tops = real.loc[real.groupby("theme")["share"].idxmax()]
+    tops = tops.assign(lead=tops["low"] - tops["elsewhere"]).sort_values("lead", ascending=False, kind="stable")
+    for label in found.labels:
+        claims = [
+            Text(
+                f"{name}, {row.share:.1%} against {row.elsewhere:.1%} elsewhere ({p_is(row.p_value)})",
+                f"{name.zh}占 {row.share:.1%}，其他组为 {row.elsewhere:.1%}（{p_is(row.p_value)}）",
+            )
+            for row in tops[(tops["group"] == label) & (tops["lead"] > 0)].head(MOST_CLAIMS).itertuples()
+            for name in [theme_name(results, row.theme)]
+        ]
+        if named := joined(claims, Text("; ", "；")):
+            yield Text(f"{label}: {named}.", f"{label}：{named.zh}。")
+
+
+def _shares(results: Results, found: Groups) -> Block:
+    rows, width, where = results.tables["crosstab"], len(found.labels), sheet(results, "crosstab")
+    names = [theme_name(results, name) for name in results.part.theme_names[:MOST_PANELS]]
+    cells = pd.DataFrame(rows["share"].to_numpy().reshape(-1, width)[: len(names)]).add_prefix("share_")
+    cells["p_value"] = rows["p_value"].to_numpy()[::width][: len(names)]
+    headings = {f"share_{number}": Text(str(label), str(label)) for number, label in enumerate(found.labels)}
+    caption = Text(
+        f"Each theme's share of each group. The counts and intervals are in {where}.",
+        f"各主题在各组中的占比。篇数和置信区间见{where.zh}。",
+    )
+    return table(
+        cells.set_axis(pd.Index(names, dtype=object, name="community")), caption, leading_themes(results), **headings
+    )
+
+
+def _words(results: Results, found: Groups) -> Iterator[Block]:
+    words, where = results.tables["distinctive"], sheet(results, "distinctive")
+    real = words[words["p_value"] <= ALPHA]
+    if real.empty:
+        yield prose(Text("No word marks out a group more than chance could.", "没有哪个词对各组的区分程度超出偶然。"))
+        return
+    lists = real.groupby("group", sort=False)["word"].agg(lambda each: list(each)[:8])
+    yield prose(Text("These are clearly commoner in their group than in the rest.", "以下各词在该组中显著多于其他组。"))
+    yield Points([Text(f"{label}: {', '.join(own)}", f"{label}：{'、'.join(own)}") for label, own in lists.items()])
+    caption = Text(
+        f"Distinctive words with an adjusted p of 0.05 or less, by log-likelihood ratio. Their numbers are in {where}.",
+        f"校正后 p ≤ 0.05 的特征词，条形长度为对数似然比。具体数值见{where.zh}。",
+    )
+    made = plot.distinctive(results.part, by=str(results.settings.by), lang=results.lang)
+    yield figure(results, "distinctive", made, caption)

@@ -1,0 +1,72 @@
+"""Who publishes, and with whom."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from cdwork import plot
+from cdwork.graph.build import network
+from cdwork.messages import NOTHING, Text
+from cdwork.methods.detection import detect
+from cdwork.report.blocks import Block, Heading, prose, table
+from cdwork.report.results import Results
+from cdwork.report.sections.common import figure, sheet, theme_name
+from cdwork.tables.leaders import ROLES, Role, coauthors
+
+LISTED, CONSIDERED, DRAWN = 10, 120, 70
+
+
+def leaders(results: Results) -> Iterator[Block]:
+    if not (roles := [role for role in ROLES if role in results.tables]):
+        return
+    yield Heading(2, "leaders", Text("Who publishes", "作者、机构与来源"), numbered=True)
+    yield prose(
+        Text(
+            "A paper counts once for each of its names. Names are taken as the records spell them, so namesakes count "
+            "as one, and two spellings as two. Price's threshold is 0.749 × √(the highest count).",
+            "一篇文献对其每位作者、每个机构各计一次。名称以题录中的写法为准，同名者未作区分，同一名称的不同写法也未合并。"
+            "普赖斯阈值为 0.749 × √(最高发文量)。",
+        )
+    )
+    for role in roles:
+        yield _leading(results, role)
+    if "authors" in roles:
+        yield from _coauthors(results)
+
+
+def _leading(results: Results, role: Role) -> Block:
+    rows, who, where = results.tables[role], ROLES[role], sheet(results, role)
+    shown, about = rows.head(LISTED).set_index("name"), rows.attrs
+    themes = [None if name is None else theme_name(results, name) for name in shown["theme"]]
+    cells = pd.DataFrame(
+        {"count": shown["documents"], "main": np.array(themes, dtype=object), "share_0": shown["share"]}
+    )
+    core = Text(
+        f"Of {about['names']:,}, {about['core']:,} reach Price's threshold of {about['threshold']:.1f} papers.",
+        f"共 {about['names']:,} 个，其中 {about['core']:,} 个达到普赖斯阈值（{about['threshold']:.1f} 篇）。",
+    )
+    caption = Text(f"The leading {who}.", f"发文最多的{who.zh}。")
+    more = Text(f"There are more in {where}.", f"更多结果见{where.zh}。") if len(rows) > LISTED else NOTHING
+    headings = {
+        "count": Text("Papers", "发文量"),
+        "main": Text("Main theme", "主要主题"),
+        "share_0": Text("Its share", "所占比例"),
+    }
+    return table(cells, caption, core, more, name=Text(who[:-1].capitalize(), who.zh), **headings)
+
+
+def _coauthors(results: Results) -> Iterator[Block]:
+    leading = coauthors(results.part).top(CONSIDERED)
+    linked = np.flatnonzero(np.diff(leading.cooccurrence.indptr))
+    if len(linked) < 2:
+        return
+    drawn = leading.select(linked).top(DRAWN)
+    drawn = drawn.select(np.flatnonzero(np.diff(drawn.cooccurrence.indptr)))
+    teams = detect(network(drawn, measure="count", prune=None), "leiden", seed=results.part.seed)
+    caption = Text(
+        "The leading authors who have written with one another. Node area shows papers, line width shared papers, "
+        "and colour the teams that Leiden finds.",
+        "高产作者的合作网络。节点面积表示发文量，线宽表示合著篇数，颜色表示 Leiden 算法划分的团队。",
+    )
+    yield figure(results, "coauthors", plot.network(teams, legend=False), caption)
