@@ -22,12 +22,16 @@ KINDS = {
 }
 
 
-def generated(random: Random, documents: int, shares: list[float], lift: float = 1) -> cd.Partition:
-    """Five themes over twelve years. By `lift`, one theme rises, one word bursts, and one theme leans to a group."""
+def generated(random: Random, documents: int, shares: list[float], lift: float = 1, new: bool = False) -> cd.Partition:
+    """Five themes over twelve years. By `lift`, one theme rises, one word bursts, and one theme leans to a group.
+
+    A `new` theme has documents only in the last three years.
+    """
     years = random.choice(12, documents, p=(weights := 1.3 ** np.arange(12)) / weights.sum())
     groups, ranks = random.choice(len(shares), documents, p=shares), 1 / (np.arange(40) + 2)
     odds = np.ones((documents, 5))
     odds[:, 0], odds[:, 1] = lift ** ((years - 8) / 4), np.where(groups == 0, lift, 1)
+    odds[:, 2] = np.where(new & (years < 9), 0, 1)
     topics = (odds.cumsum(axis=1) < random.random((documents, 1)) * odds.sum(axis=1, keepdims=True)).sum(axis=1)
     bursting = random.random(documents) < 0.03 * np.where(np.isin(years, (7, 8)), lift**2, 1)
     keywords = [
@@ -56,6 +60,7 @@ def cases(data: Path) -> Iterator[tuple[str, str, Callable[[Random], cd.Partitio
             yield f"{Path(name).stem}, shuffled", by, lambda random, part=part: shuffled(part, random)
     for lift in (2, 3):
         yield f"planted, {lift} times, 600 documents", "group", lambda r, lift=lift: generated(r, 600, [0.5, 0.5], lift)
+    yield "planted, a new theme, 600 documents", "group", lambda random: generated(random, 600, [0.5, 0.5], new=True)
 
 
 def changes(corpora: int, data: Path) -> None:

@@ -1,4 +1,4 @@
-"""Make data/samples/模拟文献.csv: invented records with years, groups and authors, in which some changes are planted."""
+"""Make data/samples/模拟文献.csv: invented records with years, groups and authors, and some planted changes."""
 
 from pathlib import Path
 
@@ -35,7 +35,7 @@ def paper(number: int, random: np.random.Generator) -> dict[str, object]:
     members = random.choice(8, random.integers(1, 4), replace=False, p=np.array([8, 4, 2, 2, 1, 1, 1, 1]) / 20)
     return {
         "题名": f"模拟文献 {number}：{own[0]}与{own[1]}",
-        "作者": ";".join(f"作者{8 * team + member + 1:03}" for member in members),
+        "作者": ";".join(f"作者{chr(ord('A') + team)}{'甲乙丙丁戊己庚辛'[member]}" for member in members),
         "机构": f"机构{team + 1:02}",
         "期刊": f"期刊{'甲乙丙'[random.integers(3)] if core else '丁戊己'[random.integers(3)]}",
         "期刊类别": "核心期刊" if core else "普通期刊",

@@ -5,8 +5,9 @@ import io
 import matplotlib as mpl
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
-from made import AWKWARD, corpus
+from made import AWKWARD, corpus, keyword_table
 from matplotlib.text import Text
 from scipy import ndimage
 from scipy.spatial.distance import cdist
@@ -143,3 +144,29 @@ def test_outlined_labels_lie_where_the_texts_did(net):
     texts, outlines = ink(False), ink(True)
     assert outlines.sum() == pytest.approx(texts.sum(), rel=0.1)
     assert (outlines & ndimage.binary_dilation(texts, iterations=3)).sum() > 0.99 * outlines.sum()
+
+
+@pytest.fixture(scope="module", params=["years", "months", "days"])
+def over_time(request):
+    """The sample, or long English keywords by month or day, with long names for many groups."""
+    if request.param == "years":
+        return cd.detect(cd.read(cd.sample("papers"))), "期刊类别"
+    table, topics = keyword_table(shares=[1] * 12, documents=1500)
+    days = np.random.default_rng(0).integers(600 if request.param == "months" else 40, size=len(table))
+    table["date"] = (pd.Timestamp("2021-03-02") + pd.to_timedelta(days + 3 * np.array(topics), "D")).astype(str)
+    table["keywords"] = table["keywords"].str.replace(r"(\w+)", r"social \1 analysis", regex=True)
+    table["keywords"] += np.where(days < days.max() / 6, "; $a_$ <b>", "")
+    table["kind"] = [f"International Journal of Things {topic}" for topic in topics]
+    return cd.detect(cd.read(table), k=12), "kind"
+
+
+@pytest.mark.parametrize("name", ["periods", "trends", "bursts", "timeline", "overlay", "evolution"])
+def test_figures_of_time(over_time, name):
+    figure = getattr(cd.plot, name)(over_time[0])
+    assert len(check_geometry(figure)) > 5 and len(figure.table)
+
+
+@pytest.mark.parametrize("name", ["crosstab", "distinctive", "groups"])
+def test_figures_of_groups(over_time, name):
+    figure = getattr(cd.plot, name)(over_time[0], by=over_time[1])
+    assert len(check_geometry(figure)) > 2 and len(figure.table)

@@ -52,7 +52,7 @@ def timeline(
     time_unit: TimeUnit | None = None,
     lang: Lang | None = None,
 ) -> Figure:
-    """Each theme's words along its row, at their mean or first period. As many are named as have room."""
+    """Each theme's words along its row, at their mean or first period. The commonest that have room are drawn."""
     periods, lang = by_time(part, time_unit), lang or part.network.lang
     places, dated = _places(part, periods, at)
     count, palette = min(part.theme_count, MOST_PANELS), colours(part)
@@ -71,10 +71,11 @@ def timeline(
         level, own = 22 + (count - theme - 0.5) * row, np.flatnonzero(drawn & (part.membership == theme + 1))
         write(axes, 4, level, fitted(theme_title(part, theme, lang), (NAMES - 6) / 7.5), size=7.5, ha="left")
         strokes.append([(NAMES, level), (width - 4, level)])
-        own = sorted(own, key=lambda word: (-dated[word], str(part.network.words[word])))
-        _name_words(axes, [(label(part.network.words[word], 28), x[word]) for word in own], level, lanes)
+        ranked = sorted(own.tolist(), key=lambda word: (-dated[word], str(part.network.words[word])))
+        names = [(label(part.network.words[word], 28), x[word]) for word in ranked]
+        drawn[ranked] = _name_words(axes, names, level, lanes)
     axes.add_collection(LineCollection(strokes, colors=palette[1 : count + 1], linewidths=0.6), autolim=False)
-    area = 6 + 60 * dated[drawn] / max(dated.max(), 1)
+    area = 12 + 60 * dated[drawn] / max(dated.max(), 1)
     axes.scatter(x[drawn], y[drawn], s=area, c=np.array(palette)[part.membership[drawn]], lw=0.3, ec="white", zorder=2)
     within = np.flatnonzero((periods.positions >= low) & (periods.positions <= high))
     within = within if len(within) else np.arange(1)
@@ -86,34 +87,39 @@ def timeline(
     return made
 
 
-def _name_words(axes: Any, words: list[tuple[str, float]], level: float, lanes: tuple[int, ...]) -> None:
-    """Put each name in the nearest lane above or below the row that has room straight over its dot."""
+def _name_words(axes: Any, words: list[tuple[str, float]], level: float, lanes: tuple[int, ...]) -> list[bool]:
+    """Put each name in the nearest lane that has room straight above or below its dot, and say which found one."""
+    named = []
     taken: dict[int, list[tuple[float, float]]] = {lane: [] for lane in lanes}
     for text, x in words:
         half = em_width(text) * FONT / 2 + 1.5
         x = float(np.clip(x, NAMES + half, PAGE * 72 - half))
         free = (lane for lane in lanes if all(abs(x - other) >= half + reach for other, reach in taken[lane]))
-        if lane := next(free, 0):
+        lane = next(free, 0)
+        named.append(bool(lane))
+        if lane:
             taken[lane].append((x, half))
             write(axes, x, level + lane * LANE - np.sign(lane) * 0.6, text, size=FONT)
+    return named
 
 
 @styled
 def overlay(part: Partition, *, time_unit: TimeUnit | None = None, lang: Lang | None = None) -> Figure:
-    """The network coloured by each word's mean year, from blue for the earliest to yellow, as VOSviewer has it."""
+    """The network coloured by each word's mean year, from purple for the earliest to yellow, as VOSviewer has it."""
     periods, lang, places = by_time(part, time_unit), lang or part.network.lang, layout(part)
     times, dated = _places(part, periods, "mean")
     # A few extreme words would leave all the rest one colour.
     low, high = np.quantile(times[dated > 0], [0.05, 0.95]) if dated.any() else (0, 1)
-    scale = mpl.cm.ScalarMappable(mpl.colors.Normalize(low, max(high, low + 0.01)), "viridis")
+    high = max(high, low + 0.01)
+    scale = mpl.cm.ScalarMappable(mpl.colors.Normalize(low, high), "viridis")
     fill = np.where(dated > 0, list(map(mpl.colors.to_hex, scale.to_rgba(times))), GREY)
     made, axes = framed(places, 300, 44, time_tables.timeline(part, time_unit=time_unit))
     # Its colour is all that a word says here, so every node must show behind its label.
     draw_network(axes, part.network, replace(places, radius=np.maximum(places.radius, 0.8 * places.font)), fill, 1)
     side = made.get_figwidth() * 36 - 100
     bar = axes_within(made, side, 30, side, made.get_figheight() * 72 - 37)
-    ticks = np.linspace(scale.norm.vmin, scale.norm.vmax, 3)
-    made.colorbar(scale, cax=bar, orientation="horizontal", ticks=ticks, alpha=0.6).outline.set_visible(False)  # type: ignore[operator]
+    ticks = np.linspace(low, high, 3)
+    made.colorbar(scale, cax=bar, orientation="horizontal", ticks=ticks, alpha=0.6).outline.set_visible(False)
     bar.set_xticklabels([_time_at(periods, tick) for tick in ticks])
     bar.set_xlabel(
         (Text("Mean year", "平均年份") if periods.name == "year" else Text("Mean date", "平均日期")).to(lang),

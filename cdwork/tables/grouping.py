@@ -16,6 +16,7 @@ from cdwork.text.names import JOINT
 
 MOST_GROUPS = 10  # past this, the smaller ones are pooled
 RANGES = 4  # that a column of many numbers is cut into
+MOST_CUTS = 500  # the places that are tried when a long row is split evenly
 MOST_WORDLESS = 0.05  # of the documents; more would bend the shares, as when old records have no keywords
 OTHERS = Text("(others)", "（其他）")
 COMPARING = Text("Comparing documents", "比较各组文档")
@@ -44,6 +45,11 @@ class Groups:
         """The documents that shares are of: all that have a value, unless many of them have no words."""
         known = self.codes >= 0
         return known if self.worded.sum() >= (1 - MOST_WORDLESS) * known.sum() else self.worded
+
+    @property
+    def pooled(self) -> bool:
+        """Whether the last group stands for all the smaller ones."""
+        return self.labels[-1] in (OTHERS, OTHERS.zh)
 
     @property
     def missing(self) -> int:
@@ -115,8 +121,8 @@ def balanced(sizes: np.ndarray, count: int) -> list[np.ndarray]:
     """
     ends = np.r_[0, np.cumsum(sizes)].astype(float)
     # Even runs have the least sum of squares. Each round finds the best place for one more cut, before every end.
-    choices = np.unique(np.r_[0, np.searchsorted(ends, np.linspace(0, ends[-1], 500))]) if len(ends) > 500 else None
-    places = np.arange(len(ends)) if choices is None else np.unique(np.r_[choices, choices[1:] - 1, len(sizes)])
+    marks = np.searchsorted(ends, np.linspace(0, ends[-1], MOST_CUTS))
+    places = np.arange(len(ends)) if len(ends) <= MOST_CUTS else np.unique(np.r_[0, marks, marks[1:] - 1, len(sizes)])
     squares = np.where(places[:, None] < places, np.subtract.outer(ends[places], ends[places]) ** 2, np.inf)
     cost, before = squares[0], []
     for _ in range(min(count, len(places) - 1) - 1):

@@ -74,7 +74,7 @@ def distinctive(data: Any, *, by: str, top: Count = 20) -> pd.DataFrame:
     words = WordCounts(groups)
     rows = [
         (label, words.words[word], *words.numbers(group, word), ratios[word], words.p_value(group, word))
-        for group, label in enumerate(groups.labels)
+        for group, label in enumerate(groups.labels[: len(groups.labels) - groups.pooled])
         for ratios in [words.log_likelihood(group)]
         for word in np.argsort(-ratios, kind="stable")[: min(top, np.count_nonzero(ratios))]
     ]

@@ -16,7 +16,6 @@ ADD_DOCUMENTS = Text(
     "This needs documents. Add GooSeeker's selection matrix (选词矩阵) to the input.",
     "这一项需要文档数据。请在输入中加入 GooSeeker 的选词矩阵。",
 )
-TENTATIVE = Text(" (tentative)", "（不稳定）")
 
 
 def figure(results: Results, name: str, made: canvas.Figure, *caption: Text) -> Figure:
@@ -44,12 +43,13 @@ def p_is(value: float) -> str:
     return "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
 
 
-def theme_name(results: Results, name: Hashable) -> Text:
-    """A theme in prose: its number, its leading words, and whether it is tentative."""
-    words = results.part.communities[name][:2]
+def theme_name(results: Results, name: Hashable, *remarks: str) -> Text:
+    """A theme in prose: its number, its leading words, and in brackets any remarks and whether it is tentative."""
+    words = list(map(str, results.part.communities[name][:2]))
     weak = "stable" in results.tables["themes"] and not results.tables["themes"]["stable"][name]
-    named = Text(f"{name} “{', '.join(map(str, words))}”", f"{name}“{'、'.join(map(str, words))}”")
-    return joined([Text("theme ", "主题 "), named, TENTATIVE if weak else ""], NOTHING)
+    added = joined([*remarks, Text("tentative", "不稳定") if weak else ""], Text(", ", "，"))
+    added = Text(f" ({added})", f"（{added.zh}）") if added else NOTHING
+    return Text(f"theme {name} “{', '.join(words)}”{added}", f"主题 {name}“{'、'.join(words)}”{added.zh}")
 
 
 def leading_themes(results: Results) -> Text:

@@ -15,6 +15,7 @@ from cdwork.privacy import masked
 from cdwork.report.blocks import Block, Heading, Points, prose, table
 from cdwork.report.results import Results
 from cdwork.report.sections.common import figure, sheet
+from cdwork.tables.grouping import comparable
 
 
 def data(results: Results) -> Iterator[Block]:
@@ -31,6 +32,7 @@ def data(results: Results) -> Iterator[Block]:
     yield Points([*source.notes, *net.notes, *results.part.notes])
     if "synonyms" in results.tables:
         yield _synonyms(results)
+    yield from _columns_to_compare(results)
     if net.options:
         yield from _pruning(results)
     else:
@@ -49,6 +51,16 @@ def _synonyms(results: Results) -> Block:
             "把确实同义的行另存为一个文件，再通过 synonyms 选项指定。",
         )
     )
+
+
+def _columns_to_compare(results: Results) -> Iterator[Block]:
+    if results.settings.by is None and results.net.whole is not None and (columns := comparable(results.net.whole)):
+        yield prose(
+            Text(
+                f"To compare groups, set the option by to one of these columns: {listing(columns, 8)}.",
+                f"如需分组比较，可把 by 选项设为以下各列之一：{listing(columns, 8, '、')}。",
+            ),
+        )
 
 
 def _pruning(results: Results) -> Iterator[Block]:

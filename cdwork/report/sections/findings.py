@@ -15,11 +15,11 @@ from cdwork.plot.networks import MOST_EDGES
 from cdwork.privacy import masked
 from cdwork.report.blocks import Block, Figure, Heading, Table, prose, table
 from cdwork.report.results import Results, bridges_among
-from cdwork.report.sections.common import ADD_DOCUMENTS, TENTATIVE, first_rows, sheet
+from cdwork.report.sections.common import ADD_DOCUMENTS, first_rows, sheet
 from cdwork.tables.documents import excerpt
 
 MOST_LISTED, MOST_QUOTED = 100, 30  # themes
-COPIED = Text(" (near-copies)", "（雷同文档）")
+TENTATIVE, COPIED = Text(" (tentative)", "（不稳定）"), Text(" (near-copies)", "（雷同文档）")
 
 
 def opening(results: Results) -> Iterator[Block]:

@@ -11,14 +11,13 @@ from cdwork.plot.time import MOST_PANELS
 from cdwork.report.blocks import Block, Heading, Points, prose, table
 from cdwork.report.results import Results
 from cdwork.report.sections.common import doubt, figure, leading_themes, left_out, p_is, sheet, theme_name
-from cdwork.tables.grouping import MOST_GROUPS, Groups, comparable
+from cdwork.tables.grouping import MOST_GROUPS, Groups
 
 MOST_CLAIMS = 5  # for a group
 
 
 def groups(results: Results) -> Iterator[Block]:
     if (found := results.changes.groups) is None:
-        yield from _offer(results)
         return
     unit, sizes = results.net.source.unit, found.tally(found.codes >= 0)
     yield Heading(2, "groups", Text(f"Groups compared: {found.name}", f"分组比较：{found.name}"), numbered=True)
@@ -45,17 +44,6 @@ def groups(results: Results) -> Iterator[Block]:
     yield figure(results, "groups", plot.groups(results.part, by=str(results.settings.by)), caption)
 
 
-def _offer(results: Results) -> Iterator[Block]:
-    if results.net.whole is not None and (columns := comparable(results.net.whole)):
-        yield prose(
-            Text(
-                f"To compare groups, set the option by to one of these columns: {listing(columns, 8)}.",
-                f"如需分组比较，可把 by 选项设为以下各列之一：{listing(columns, 8, '、')}。",
-            ),
-            style="note",
-        )
-
-
 def _themes(results: Results, found: Groups) -> Iterator[Block]:
     shares, unit = results.tables["crosstab"], results.net.source.unit
     real = shares[shares["p_value"] <= ALPHA].dropna(subset="share")
@@ -68,8 +56,9 @@ def _themes(results: Results, found: Groups) -> Iterator[Block]:
         yield prose(
             Text(
                 f"The shares of {count:,} of the themes differ between the groups. The clearest are listed under the "
-                "group where each is highest.",
-                f"有 {count:,} 个主题的占比在各组之间存在显著差异。其中最明显的列在各自占比最高的组之下。",
+                "group where each is highest. A p-value tests all the groups together.",
+                f"有 {count:,} 个主题的占比在各组之间存在显著差异。其中最明显的列在各自占比最高的组之下，"
+                "p 值是对全部各组的整体检验。",
             )
         )
         yield Points(list(_highest(results, found, real)))
@@ -91,7 +80,7 @@ def _highest(results: Results, found: Groups, real: pd.DataFrame) -> Iterator[Te
     real = real.assign(elsewhere=others / (sum(sizes.values()) - real["group"].map(sizes)))
     tops = real.loc[real.groupby("theme")["share"].idxmax()]
     tops = tops.assign(lead=tops["low"] - tops["elsewhere"]).sort_values("lead", ascending=False, kind="stable")
-    for label in found.labels:
+    for label in found.labels[: len(found.labels) - found.pooled]:
         claims = [
             Text(
                 f"{name}, {row.share:.1%} against {row.elsewhere:.1%} elsewhere ({p_is(row.p_value)})",

@@ -63,13 +63,13 @@ def _when(label: int | str) -> Text:
 def _trends(results: Results) -> Iterator[Block]:
     trends, unit = results.tables["trends"], results.net.source.unit
     earlier, later = trends.attrs["earlier"], trends.attrs["later"]
-    yield (
-        prose(_moving(results, "rising"), _moving(results, "falling"))
-        if (trends["trend"] != "none").any()
-        else prose(
-            Text("No theme's share shows a trend that chance could not give.", "没有哪个主题的占比呈现超出偶然的趋势。")
-        )
+    relative = Text(
+        f"A share can fall while the theme's own {unit}s grow in number.",
+        f"占比下降并不意味着该主题的{unit.zh}数量减少。",
     )
+    flat = Text("No theme's share shows a trend that chance could not give.", "没有哪个主题的占比呈现超出偶然的趋势。")
+    rising, falling = _moving(results, "rising"), _moving(results, "falling")
+    yield prose(rising, falling, relative if falling else NOTHING) if rising or falling else prose(flat)
     caption = Text(
         f"Each theme's share of the {unit}s, with its 95% interval. An arrow marks a trend with an adjusted p of 0.05 "
         "or less. All are on one scale, at which higher values are cut off.",
@@ -95,11 +95,7 @@ def _moving(results: Results, trend: str) -> Text:
     moving = trends[trends["trend"] == trend].sort_values("z", key=abs, ascending=False, kind="stable")
     if moving.empty:
         return NOTHING
-    claims = [
-        Text(f"{name} ({p_is(row.p_value)})", f"{name.zh}（{p_is(row.p_value)}）")
-        for row in moving.head(MOST_CLAIMS).itertuples()
-        for name in [theme_name(results, row.theme)]
-    ]
+    claims = [theme_name(results, row.theme, p_is(row.p_value)) for row in moving.head(MOST_CLAIMS).itertuples()]
     named, count = joined(claims, Text("; ", "；")), len(moving)
     most = Text(", most clearly", "，最明显的是") if count > MOST_CLAIMS else Text(":", "：")
     return Text(
@@ -135,8 +131,10 @@ def _bursts(results: Results) -> Iterator[Block]:
     )
     where = sheet(results, "bursts")
     caption = Text(
-        f"The strongest bursts that pass, by their start; red marks the span. All are in {where}.",
-        f"通过检验的最强突现词，按开始时间排列，红色为突现时段。全部结果见{where.zh}。",
+        f"The strongest bursts that pass, by their start; red marks the span. With 199 shuffles, p is at "
+        f"least 0.005. All are in {where}.",
+        f"通过检验的最强突现词，按开始时间排列，红色为突现时段。随机置换 199 次时，p 值最小为 0.005。"
+        f"全部结果见{where.zh}。",
     )
     yield figure(results, "bursts", plot.bursts(bursts, lang=results.lang), caption)
 
@@ -145,8 +143,9 @@ def _words(results: Results) -> Iterator[Block]:
     style: dict[str, Any] = {"time_unit": results.settings.time_unit, "lang": results.lang}
     unit = results.net.source.unit
     caption = Text(
-        f"Each theme's words, at the mean date of their {unit}s. Dot area shows frequency.",
-        f"时间线图：各主题的词按其{unit.zh}的平均时间排列，圆点面积表示频次。",
+        f"Each theme's words, at the mean date of their {unit}s. Dot area shows frequency, and the commonest "
+        "that have room are drawn.",
+        f"时间线图：各主题的词按其{unit.zh}的平均时间排列，圆点面积表示频次。位置拥挤时只绘出较常见的词。",
     )
     yield figure(results, "timeline", plot.timeline(results.part, **style), caption, leading_themes(results))
     caption = Text("The network of Figure 1, coloured by each word's mean date.", "图 1 的网络，按各词的平均时间着色。")
