@@ -302,3 +302,8 @@ def test_real_data(shared):
     assert cd.bursts(part).iloc[0][["word", "end", "p_value"]].tolist() == ["精准扶贫", 2018, 0.005]
     words = cd.distinctive(cd.read(shared / "groups/takeaway_reviews.csv"), by="评价", top=5)
     assert {"小时", "难吃"} <= set(words.query("group == '差评' and p_value <= 0.05")["word"])
+
+
+def test_a_period_with_too_little_for_k_chooses_its_number():
+    part = cd.detect(cd.read(cd.sample("papers")), k=12)
+    assert len(cd.evolution(part, periods=6).attrs["periods"]) == 6

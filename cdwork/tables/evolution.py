@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
@@ -97,7 +98,12 @@ def _detected(part: Partition, whole: Corpus, rows: np.ndarray) -> Partition:
         options["vectors"] = sentence_vectors(whole, options["vectors"])[rows]
     if not whole.chosen:
         corpus = network(corpus.select(np.flatnonzero(np.asarray(corpus.frequency))), prune=None).corpus or corpus
-    return detect(rebuild(net, corpus), part.method, seed=part.seed, **options)
+    rebuilt = rebuild(net, corpus)
+    if options.get("k"):
+        with suppress(InputError):  # a period may not have as many themes as the whole, and then chooses its number
+            return detect(rebuilt, part.method, seed=part.seed, **options)
+        del options["k"]
+    return detect(rebuilt, part.method, seed=part.seed, **options)
 
 
 def _changes(earlier: list[Theme], later: list[Theme], groups: Groups, number: int) -> Iterator[tuple[Any, ...]]:

@@ -139,7 +139,11 @@ def comparable(corpus: Corpus) -> list[str]:
     table, papers = corpus.record_table, corpus.source.unit == PAPER
     found: list[pd.Series] = []
     for name, column in () if table is None else table.iloc[:: len(table) // 20_000 + 1].items():
-        if UNTELLING.fullmatch(str(name)) or field_of(name) not in (None, "source") or column.isna().mean() > 0.5:
+        if (
+            UNTELLING.fullmatch(str(name))
+            or field_of(name) not in (None, "source")
+            or column.count() < max(len(column) / 2, 20)
+        ):
             continue
         sizes, numeric = column.value_counts().to_numpy(), column.dtype.kind in "iuf"
         if papers and (numeric or re.fullmatch("[A-Z][A-Z0-9]|vo|%.|.*(卷|期|页|ISSN).{0,1}", str(name))):
