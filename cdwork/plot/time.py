@@ -57,14 +57,14 @@ def periods(data: Any, *, time_unit: TimeUnit | None = None, lang: Lang | None =
     lang, unit = lang or language_of(found.corpus.words), found.corpus.source.unit
     counts, x = found.tally(found.codes >= 0), found.positions
     made = figure(PAGE, 2.3, period_table(data, time_unit=time_unit))
-    axes = axes_within(made, 46, 24, top=20)
+    axes = axes_within(made, 46, 24, 24, 20)
     bars = [[(at - 0.4, 0), (at - 0.4, n), (at + 0.4, n), (at + 0.4, 0)] for at, n in zip(x, counts, strict=True)]
     axes.add_collection(PolyCollection(bars[: len(bars) - found.unfinished], facecolors=PALETTE[0], linewidths=0))
     if found.unfinished:
         last = axes.fill(*np.transpose(bars[-1]), fc="white", ec=PALETTE[0], hatch="/////", lw=0.6)
         name = Text("may be unfinished", "可能尚未结束").to(lang)
         axes.legend(last, [name], loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0)
-    ticks = spaced_ticks(found.labels, x * (PAGE * 72 - 58) / (x[-1] + 2), 8)
+    ticks = spaced_ticks(found.labels, x * (PAGE * 72 - 70) / (x[-1] + 2), 8)
     axes.set_xticks(x[ticks], [found.labels[n] for n in ticks])
     axes.set(xlim=(-1, x[-1] + 1), ylim=(0, 1.05 * counts.max()))
     axes.set_ylabel(Text(f"{unit.capitalize()}s", f"{unit.zh}数").to(lang))

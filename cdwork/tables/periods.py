@@ -13,6 +13,7 @@ from cdwork.settings import TimeUnit
 from cdwork.tables.grouping import Groups, documents_behind
 
 FEWEST_YEARS, MOST_DAYS = 5, 92  # a shorter span is counted in months; one of no more days, in days
+MANY, SPARSE = 45, 15  # more periods than the first, with fewer documents each than the second, show only noise
 MOSTLY_DATED = 0.8  # of the documents with a year
 LONGEST_GAP = 4  # periods; a figure shortens a longer one, so that a stray year cannot squeeze the rest
 STEPS = {"year": "datetime64[Y]", "month": "datetime64[M]", "day": "datetime64[D]"}
@@ -79,10 +80,13 @@ def _suitable_unit(dates: np.ndarray, with_year: int) -> TimeUnit:
     if len(exact) < MOSTLY_DATED * with_year:
         return "year"
     first, last = np.sort(dates)[[len(dates) // 100, -1 - len(dates) // 100]]
-    if (last - first).astype(int) < MOST_DAYS and (dates != dates.astype(STEPS["month"])).mean() > 0.5:
+    days, months, years = (
+        int((last.astype(step) - first.astype(step)).astype(int)) + 1 for step in reversed(STEPS.values())
+    )
+    has_days = (dates != dates.astype(STEPS["month"])).mean() > 0.5
+    if has_days and days <= min(MOST_DAYS, max(MANY, len(dates) / SPARSE)):
         return "day"
-    span = last.astype(STEPS["year"]) - first.astype(STEPS["year"])
-    return "year" if span.astype(int) + 1 >= FEWEST_YEARS else "month"
+    return "month" if years < FEWEST_YEARS and months <= max(MANY, len(dates) / SPARSE) else "year"
 
 
 @checked
