@@ -18,6 +18,8 @@ _HOMES = {
     "available": "methods.detection",
     "detect": "methods.detection",
     "cut": "methods.detection",
+    "revise": "revising",
+    "app": "workbench.page",
     "evaluate": "evidence.scores",
     "stability": "evidence.stability",
     "significance": "evidence.significance",

@@ -109,7 +109,12 @@ def _options_in(file: Path) -> dict[str, Any]:
 def _flag(name: str, value: str | bool) -> Any:
     """Where an option can be text it stays text, so that a word such as 007 or [图片] is not parsed."""
     may_be_text = str in KINDS[name] or Any in KINDS[name]
-    mapping = name == "synonyms" and str(value).startswith("{")
+    mapping = (
+        Any in KINDS[name]
+        and name != "output_dir"
+        and str(value).startswith(("{", "["))
+        and not workspace.names_a_file(value)
+    )
     return value if isinstance(value, bool) or (may_be_text and not mapping) else _value(value, f"--{name}")
 
 
@@ -177,9 +182,10 @@ def new(folder: Path, lang: str | None) -> None:
     tell(
         Text(
             f"Added {added} notebooks to {folder}; any that were there are unchanged.\n"
-            f"Put an export in {raw}. Then, in {folder}, run `cdwork report` or `cdwork lab`.",
+            f"Run `cdwork lab {folder}` to open the workbench. "
+            f"Or put an export in {raw}, and run `cdwork report` there.",
             f"已在 {folder} 中添加 {added} 个 notebook，原有的没有改动。\n"
-            f"请把数据文件放入 {raw}，再在 {folder} 中运行 cdwork report 或 cdwork lab。",
+            f"运行 cdwork lab {folder} 即可打开工作台；也可以把数据文件放入 {raw}，再在工作区中运行 cdwork report。",
         )
     )
 
@@ -188,13 +194,14 @@ def new(folder: Path, lang: str | None) -> None:
     context_settings={"ignore_unknown_options": True},
     usage=Text("[FOLDER] [JUPYTER OPTIONS]...", "[文件夹] [JupyterLab 的选项]..."),
     help=Text(
-        "Open JupyterLab in a workspace, by default the current folder.\nOnly this computer can reach it.",
-        "在 JupyterLab 中打开工作区，默认为当前文件夹。\n只有这台电脑能够访问。",
+        "Open the workbench in JupyterLab, by default in the current folder.\nOnly this computer can reach it.",
+        "在 JupyterLab 中打开工作台，默认使用当前文件夹。\n只有这台电脑能够访问。",
     ),
 )
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
-def lab(arguments: tuple[str, ...]) -> None:
-    from jupyterlab.labapp import LabApp
+@with_lang
+def lab(arguments: tuple[str, ...], lang: str | None) -> None:
+    from cdwork.workbench.launching import launch
 
     named = bool(arguments) and not arguments[0].startswith("-")
     folder = Path(arguments[0]) if named else workspace.root()
@@ -203,8 +210,4 @@ def lab(arguments: tuple[str, ...]) -> None:
             f"{folder} is not a folder. Make a workspace with: cdwork new {folder}",
             f"没有 {folder} 这个文件夹。可以运行 cdwork new {folder} 新建工作区。",
         )
-    os.chdir(folder)
-    # Its kernels then run this interpreter, even if the environment was never activated.
-    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
-    os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
-    LabApp.launch_instance(["--ip=127.0.0.1", *arguments[named:]])
+    launch(folder, list(arguments[named:]))

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, Self
 from cdwork.messages import InputError, Lang, Text, speaking, unknown
 from cdwork.options import Count, NonNegative, Positive, Whole, check, same
 
-Stage = Literal["input", "reading", "building", "detecting", "reporting"]
+Stage = Literal["input", "reading", "building", "detecting", "revising", "reporting"]
 TimeUnit = Literal["year", "month", "day"]
 Words = list[str] | str
 
@@ -31,7 +31,8 @@ def option(stage: Stage, en: str, zh: str, example: str, default: Any = None, co
 class Settings:
     """The options of a report. None or "" stands for the default, except that ``prune=None`` keeps every edge.
 
-    `reading`, `building`, `detecting` and `reporting` hold those for `read`, `network`, `detect` and `Report`.
+    `reading`, `building`, `detecting`, `revising` and `reporting` hold those for `read`, `network`, `detect`, `revise`
+    and `Report`.
 
     >>> settings = Settings(k=5, drop="东西")
     >>> settings.reading, settings.detecting
@@ -121,6 +122,9 @@ class Settings:
     duplicates: Literal["drop", "keep"] = option(
         "reading", "keep keeps repeated records.", "设为 keep 则保留重复的记录。", '"keep"', "drop"
     )
+    leave_out: Any = option(
+        "reading", "Documents to leave out, by their ids.", "要排除的文档的编号。", '{"广告": [3, 17]}'
+    )
     edits: list[Mapping[str, Any]] | None = option(
         "reading",
         "Further steps of cd.edit, in order.",
@@ -142,6 +146,21 @@ class Settings:
         "detecting", "Any other options of the method.", "该方法的其他选项。", '{"steps": 5}'
     )
     seed: Whole = option("detecting", "The random seed.", "随机种子。", "1", 0)
+
+    names: Any = option(
+        "revising",
+        "Names for themes, each given by a word of it.",
+        "为主题命名，用其中任一个词指代主题。",
+        '{"酒店": "住宿"}',
+    )
+    merge: Any = option("revising", "Themes to make one.", "要合并的主题。", '[["孩子", "作者"]]')
+    split: Any = option("revising", "Themes to divide in two.", "要一分为二的主题。", '["酒店"]')
+    move: Any = option(
+        "revising", "Words, and the themes to move them to.", "要移动的词，以及移入哪个主题。", '{"价格": "酒店"}'
+    )
+    revisions: Any = option(
+        "revising", "Further steps of cd.revise, in order.", "依次执行的其他 cd.revise 步骤。", '[{"split": ["作者"]}]'
+    )
 
     periods: Any = option(
         "reporting",
@@ -197,6 +216,10 @@ class Settings:
         options = self.changed("detecting")
         own = options.pop("method_options", {})
         return {**options, **own}
+
+    @property
+    def revising(self) -> dict[str, Any]:
+        return self.changed("revising")
 
     @property
     def reporting(self) -> dict[str, Any]:

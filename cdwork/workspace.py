@@ -66,13 +66,13 @@ def raw_folder() -> Path:
     return root() / "data" / "raw"
 
 
-def _raw_files() -> list[Path]:
+def raw_files() -> list[Path]:
     return sorted(path for path in raw_folder().glob("[!.~]*") if path.name not in ("Thumbs.db", "desktop.ini"))
 
 
 def default_input() -> list[Path]:
     """What the user has put in the workspace's data/raw, or else the sample."""
-    found = _raw_files()
+    found = raw_files()
     own = [
         path
         for path in found
@@ -120,7 +120,7 @@ def help_finding(path: Path) -> Text:
     """What to say after a path that leads nowhere: the likely slip, and what data/raw holds."""
     if not str(path).isprintable():  # as when \r in "data\raw" is read as a line end
         return Text('Put an r before a Windows path: r"data\\raw".', 'Windows 路径前面要加 r，如 r"data\\raw"。')
-    names = [each.name for each in _raw_files()]
+    names = [each.name for each in raw_files()]
     holds = Text(
         f"data/raw holds: {listing(names, 20) or 'nothing'}.", f"data/raw 中现有：{listing(names, 20, '、') or '无'}。"
     )

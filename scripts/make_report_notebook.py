@@ -20,6 +20,7 @@ TITLES = {
     "reading": "读取 Reading",
     "building": "网络 The network",
     "detecting": "方法 The method",
+    "revising": "调整主题 Revising the themes",
     "reporting": "时间与检验 Time and evidence",
 }
 CHAIN = """\
@@ -30,6 +31,7 @@ settings = cd.notebook_settings()
 corpus = cd.read(settings.input, **settings.reading)  # 读取数据 read the data
 net = cd.network(corpus, **settings.building)  # 构建网络 build the network
 part = cd.detect(net, **settings.detecting)  # 发现主题 find the themes
+part = cd.revise(part, **settings.revising)  # 调整主题 revise them
 report = cd.Report(part, **settings.reporting)"""
 # Few cells, so that an error above them stays in view; and no more than fifty outputs in any.
 SECTIONS = (("findings", "data", "evidence", "comparison"), ("appendices",), ("save",))

@@ -1,4 +1,4 @@
-"""The report's notebook in real JupyterLab, as a beginner runs it."""
+"""The report's notebook and the workbench in real JupyterLab, as a beginner uses them."""
 
 import json
 import os
@@ -8,43 +8,55 @@ import sys
 import time
 
 import pytest
-from made import QUICK, page_text, selection_file, set_parameters, snapshot
+from made import QUICK, command, page_text, selection_file, set_parameters, snapshot
 from playwright.sync_api import expect
+
+import cdwork as cd
 
 pytestmark = pytest.mark.xdist_group("report")
 
 WAIT = 120_000  # milliseconds
 
 
+class Lab:
+    """A JupyterLab that `cdwork lab` starts in a workspace, and a page of 1366 x 768 on it."""
+
+    def __init__(self, home, private, browser):
+        self.home, self.private, self.server = home, private, None
+        self.page = browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
+
+    def start(self, *options):
+        folders = {f"JUPYTER_{name}_DIR": str(self.private / name) for name in ("CONFIG", "DATA", "RUNTIME")}
+        line = [sys.executable, "-m", "cdwork", "lab", str(self.home), "--no-browser", "--allow-root", *options]
+        self.server = subprocess.Popen(
+            [*line, "--expose-app-in-browser"], env=os.environ | folders, stderr=subprocess.DEVNULL
+        )
+        deadline, running = time.monotonic() + WAIT / 1000, self.private / f"RUNTIME/jpserver-{self.server.pid}.json"
+        while not running.with_name(f"{running.stem}-open.html").exists():  # written after the address
+            assert self.server.poll() is None and time.monotonic() < deadline
+            time.sleep(0.1)
+        self.about = json.loads(running.read_bytes())
+
+    def open(self, path=""):
+        self.page.goto(f"{self.about['url']}lab{path}?token={self.about['token']}")
+        return self.page
+
+    def __call__(self, notebook):
+        self.start()
+        expect(self.open(f"/tree/{notebook}").locator(".jp-StatusBar-Widget")).to_contain_text("Idle", timeout=WAIT)
+        return self.page
+
+    def stop(self):
+        self.server.terminate()
+        self.server.wait()
+
+
 @pytest.fixture
 def lab(home, tmp_path, browser):
-    """Opens a notebook of the workspace in a JupyterLab that `cdwork lab` started."""
-    private = {f"JUPYTER_{name}_DIR": str(tmp_path / name) for name in ("CONFIG", "DATA", "RUNTIME")}
-    options = [
-        "--no-browser",
-        "--allow-root",
-        "--expose-app-in-browser",
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    ]
-    line = [sys.executable, "-m", "cdwork", "lab", str(home), *options]
-    server = subprocess.Popen(line, env=os.environ | private, stderr=subprocess.DEVNULL)
-    page = browser.new_page(viewport={"width": 1366, "height": 768})
-
-    def open_notebook(path):
-        deadline = time.monotonic() + WAIT / 1000
-        while not list(tmp_path.glob("RUNTIME/jpserver-*-open.html")):  # written after the address
-            assert server.poll() is None and time.monotonic() < deadline
-            time.sleep(0.1)
-        about = json.loads(next(tmp_path.glob("RUNTIME/jpserver-*.json")).read_bytes())
-        page.goto(f"{about['url']}lab/tree/{path}?token={about['token']}")
-        expect(page.locator(".jp-StatusBar-Widget")).to_contain_text("Idle", timeout=WAIT)
-        return page
-
-    yield open_notebook
-    page.close()
-    server.terminate()
-    server.wait()
+    made = Lab(home, tmp_path, browser)
+    yield made
+    made.page.context.close()
+    made.stop()
 
 
 def run_all(page):
@@ -102,3 +114,69 @@ def test_a_saved_notebook_shows_a_picture_where_the_view_was(home, lab, report):
     expect(still).to_contain_text("report.html")
     expect(still.locator("img")).to_be_visible()
     assert still.locator("img").evaluate("image => image.naturalWidth") > 0
+
+
+def test_the_workbench_from_an_upload_to_a_report(home, lab, tmp_path):
+    lab.start("--lang", "zh")
+    page = lab.open()
+    status, fault = page.locator(".cd-status"), page.locator(".cd-left .cd-error:visible")
+
+    def upload(name, content):
+        with page.expect_file_chooser() as chooser:
+            page.get_by_role("button", name="上传文件").click()
+        chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": content})
+
+    def tab(name):
+        page.locator(".cd-workbench .lm-TabBar-tab", has_text=name).click()
+        page.wait_for_timeout(300)
+
+    def press(name):
+        page.get_by_role("button", name=name, exact=True).first.click()
+
+    expect(page.locator(".cd-empty")).to_contain_text("请在左侧选择或上传文件", timeout=WAIT)
+    expect(page.get_by_role("menuitem", name="文件")).to_be_visible()
+    assert page.locator(".cd-body").bounding_box()["y"] + page.locator(".cd-body").bounding_box()["height"] < 745
+
+    upload("坏.xlsx", b"not a workbook")
+    expect(fault).to_contain_text("坏.xlsx 的扩展名是工作簿", timeout=WAIT)
+    # Past the 10 MB at which Jupyter's server would drop the message.
+    upload("文献.csv", cd.sample("papers")[0].read_bytes() + b"\n" * 11_000_000)
+    expect(status).to_contain_text("600 篇文献 · 5 个主题", timeout=WAIT)
+    expect(fault).to_have_count(0)
+    expect(page.frame_locator(".cd-right iframe").locator("#themes label")).to_have_count(5)
+
+    tab("清洗")
+    page.get_by_label("影响因素", exact=True).click()
+    tab("主题")
+    page.get_by_placeholder("这个主题的名称").fill("“公平”与 C:\\路径")
+    press("命名")
+    expect(page.frame_locator(".cd-right iframe").locator("#themes")).to_contain_text("“公平”与", timeout=WAIT)
+    press("一分为二")
+    expect(status).to_contain_text("6 个主题", timeout=WAIT)
+
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    expect(page.locator(".cd-left .lm-mod-current")).to_have_text("数据", timeout=WAIT)
+    expect(status).to_contain_text("6 个主题", timeout=WAIT)
+    lab.stop()
+    lab.start("--lang", "zh")
+    page.on("dialog", lambda dialog: dialog.accept())
+    lab.open()
+    expect(status).to_contain_text("6 个主题", timeout=WAIT)
+    press("撤销")
+    expect(status).to_contain_text("5 个主题", timeout=WAIT)
+
+    tab("报告")
+    page.get_by_label("分组比较").select_option(label="期刊类别")
+    page.get_by_label("同时运行其他方法").click()
+    press("生成报告")
+    expect(page.locator(".cd-busy .cd-status")).to_contain_text("正在生成报告")
+    with page.context.expect_page(timeout=WAIT) as opened:
+        page.get_by_role("link", name="打开报告").click(timeout=WAIT)
+    expect(opened.value.locator("table").first).to_contain_text("“公平”与 C:\\路径")
+    expect(opened.value.locator("#groups")).to_contain_text("期刊类别")
+
+    done = command("report", "-f", "options.yaml", "-o", tmp_path / "again", cwd=home, LANGUAGE="zh")
+    assert done.returncode == 0, done.stderr
+    assert "删除了 1 个词（影响因素）" in page_text(tmp_path / "again")
+    for name in ("report.html", "communities.csv", "options.yaml"):
+        assert (tmp_path / "again" / name).read_bytes() == (home / "data/processed/report" / name).read_bytes()

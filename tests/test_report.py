@@ -200,7 +200,7 @@ def test_someone_elses_files_are_not_replaced(shown, tmp_path):
 def test_a_workspace_and_a_batch(tmp_path):
     home = tmp_path / "班级"
     assert command("new", home).returncode == 0
-    assert len(list(home.glob("notebooks/*.ipynb"))) == 8
+    assert len(list(home.glob("notebooks/*.ipynb"))) == 9
     (home / "notebooks/report.ipynb").write_text("mine")
     assert command("new", home).returncode == 0
     assert (home / "notebooks/report.ipynb").read_text() == "mine"

@@ -23,6 +23,10 @@ TESTED_TWICE = Text(
     "这些词是为代表主题而选出的，本身就偏向于呈现结构。因此又用一半文档学习主题、在另一半文档上检验，"
     "并报告两者中较大的 p 值。",
 )
+BEFORE_REVISING = Text(
+    "The test is of the themes as the method found them. Merges, splits and moves made afterwards are not tested.",
+    "检验针对的是算法划分的原始主题，其后的合并、拆分和移动未经检验。",
+)
 TOO_FEW = Text(
     f"Fewer than {FEWEST_SHUFFLES} shuffles can give no verdict either way. Use 199.",
     f"随机置换少于 {FEWEST_SHUFFLES} 次，无法判断是否显著；建议使用 199 次。",
@@ -63,14 +67,14 @@ def significance(part: Partition, *, shuffles: Count = 199, seed: Whole = 0) -> 
     counting the real data as one, whose modularity is at least the real one. Themes that were learnt from the
     documents are learnt again from half of them, and tested on the other half.
     """
-    net = part.network
+    net, notes = part.network, [BEFORE_REVISING] * bool(part.reshapings)
+    part = part.unrevised or part
     if net.document_count is None:
         raise InputError(
             f"A p-value needs documents to shuffle, and {net.source.name} has none. "
             "Add GooSeeker's selection matrix (选词矩阵).",
             f"计算 p 值需要对文档作随机置换，而 {net.source.name} 没有文档数据。请加入 GooSeeker 的选词矩阵。",
         )
-    notes = []
     if part.from_documents and net.whole is not None:
         modularity, null = held_out_test(net.whole, part.options["k"], shuffles, seed)
         notes.append(HELD_OUT)

@@ -29,6 +29,10 @@ COUNTS_ALONE = Text(
     "没有文档数据，因此改为对共现次数重新抽样。这是较弱的检验，往往会高估置信度；"
     "加入 GooSeeker 的选词矩阵即可进行完整检验。",
 )
+UNAIDED = Text(
+    "The resamples do not repeat the revisions, so a revised theme is stable only if the method finds it unaided.",
+    "重抽样时不重复人工调整，因此调整过的主题只有在算法能自行得到它时才算稳定。",
+)
 WEIGHTS_ALONE = Text(
     "A graph has no documents, so its edge weights were varied at random instead. This is the weaker check.",
     "图数据没有文档，因此改为随机扰动边的权重。这是较弱的检验。",
@@ -82,6 +86,7 @@ def stability(part: Partition, *, runs: Count = 100, seed: Whole = 0) -> Stabili
     notes: tuple[Text, ...] = ()
     if net.document_count is None:
         draws, notes = resampled_counts, (WEIGHTS_ALONE if net.corpus is None else COUNTS_ALONE,)
+    notes += (UNAIDED,) * bool(part.reshapings)
     own = each_assigned(part.membership[net.order]) - 1
     if part.from_documents:
         others: Iterable[np.ndarray] = resampled_word_themes(part, runs, seed)

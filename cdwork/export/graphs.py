@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from html import escape
 from typing import Any
 
 import numpy as np
@@ -98,6 +99,8 @@ def vosviewer(net: Network, part: Partition | None) -> dict[str, bytes]:
     table.insert(0, "id", range(1, len(table) + 1))
     if part is not None:
         table["cluster"] = np.minimum(each_assigned(part.membership), VOSVIEWER_CLUSTERS)
+    if part is not None and part.names is not None:
+        table["description"] = [escape(str(name or "")) for name in part.labels]  # VOSviewer shows it as HTML
     if net.frequency is not None:
         table["weight<Occurrences>"] = net.frequency
     table["weight<Strength>"] = net.undirected.sum(axis=1)

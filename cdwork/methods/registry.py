@@ -126,7 +126,8 @@ def changed_options(part: Partition) -> dict[str, Any]:
 def method_name(part: Partition) -> Text:
     """The name of a partition's method and, if that handed over to another, of the other too."""
     asked, used = METHODS[part.method].title, method_used(part).title
-    return asked if asked == used else Text(f"{asked} (ran as {used})", f"{asked.zh}（实际运行{spaced(used.zh)}）")
+    name = asked if asked == used else Text(f"{asked} (ran as {used})", f"{asked.zh}（实际运行{spaced(used.zh)}）")
+    return Text(f"{name}, revised", f"{name.zh}（经人工调整）") if part.reshapings else name
 
 
 def title_of(name: Any) -> Any:

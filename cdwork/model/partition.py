@@ -23,12 +23,15 @@ class Partition(Result):
     membership
         Each word's community number, in the network's order. 1 is the largest; 0 is unassigned.
     names
-        The user's own name for each community, where the method was given some.
+        The user's own name for each community, where there are any. One with none has its number.
     details
         What else the method found, such as a hierarchy or an embedding. Each entry is also an
         attribute: ``part.details["trace"]`` is ``part.trace``.
     title, own_steps
         The name of the method that really ran, and what cdwork did that the method's reference does not.
+    unrevised, revisions, reshapings
+        After `cdwork.revise`: the method's own partition, each call's options, and its merges, splits and moves in
+        words.
     """
 
     made_by: ClassVar[str] = "cdwork.detect"
@@ -43,6 +46,9 @@ class Partition(Result):
     notes: tuple[Text, ...] = ()
     title: Text = NOTHING
     own_steps: tuple[Text, ...] = ()
+    unrevised: "Partition | None" = None
+    revisions: tuple[Mapping[str, Any], ...] = ()
+    reshapings: tuple[Text, ...] = ()
 
     def __getattr__(self, name: str) -> Any:
         details = vars(self).get("details", {})
@@ -75,11 +81,12 @@ class Partition(Result):
     @property
     def theme_count(self) -> int:
         """How many communities are themes: the first so many. A word that stands alone is none, unless it was named."""
-        return len(self.sizes) if self.names is not None else int((self.sizes > 1).sum())
+        named = [number for number, name in enumerate(self.names or (), 1) if name != number]
+        return max([int((self.sizes > 1).sum()), *named])
 
     @property
     def theme_names(self) -> list[Hashable]:
-        return list(self.names or range(1, self.theme_count + 1))
+        return list(self.names or range(1, len(self.sizes) + 1))[: self.theme_count]
 
     @property
     def in_theme(self) -> np.ndarray:
@@ -122,4 +129,4 @@ class Partition(Result):
             lines.append(Text(f"… and {count - 12:,} smaller themes", f"……另有 {count - 12:,} 个较小的主题"))
         if alone:
             lines.append(Text(f"Words in no theme: {alone:,}", f"未归入主题的词：{alone:,} 个"))
-        return [*lines, *self.notes]
+        return [*lines, *self.reshapings, *self.notes]

@@ -188,10 +188,10 @@ def theme_labels(part: Partition, lang: str) -> list[str]:
 
 
 def theme_title(part: Partition, position: int, lang: str) -> str:
-    """A theme's number and leading words. `position` counts from 0."""
+    """A theme's name, or else its number and leading words. `position` counts from 0."""
     leading = part.ranking[part.sizes[:position].sum() :][: min(3, part.sizes[position])]
     words = ("、" if lang == "zh" else ", ").join(label(part.network.words[word]) for word in leading)
-    return f"{part.theme_names[position]} {words}"
+    return name if isinstance(name := part.theme_names[position], str) else f"{name} {words}"
 
 
 def shade(slot: int) -> str:

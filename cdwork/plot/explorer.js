@@ -10,11 +10,13 @@ const edgesOf = words.map(() => []);
 weight.forEach((_, edge) => [source, target].forEach((end) => edgesOf[end[edge]].push(edge)));
 const otherEnd = (edge, word) => (source[edge] === word ? target[edge] : source[edge]);
 
-let method, bySize, hidden, camera, drawnAt, settling;
+const bySize = [...words.keys()].sort((a, b) => data.radius[b] - data.radius[a]);
+let method, hidden, camera, drawnAt, settling;
+let labelled = []; // the box of each label that is drawn
 let chosen = {}; // { word } or { edge }
-const screenX = (word) => method.x[word] * camera.zoom + camera.x;
-const screenY = (word) => method.y[word] * camera.zoom + camera.y;
-const radius = (word) => Math.max(1.5, method.radius[word] * Math.min(camera.zoom, 1.8));
+const screenX = (word) => data.x[word] * camera.zoom + camera.x;
+const screenY = (word) => data.y[word] * camera.zoom + camera.y;
+const radius = (word) => Math.max(1.5, data.radius[word] * Math.min(camera.zoom, 1.8));
 const visible = (word) => !hidden.has(method.theme[word]);
 const colour = (word) => method.themes[method.theme[word]].colour;
 
@@ -68,6 +70,12 @@ function draw() {
     [pen.strokeStyle, pen.lineWidth] = [colour(word), 1];
     pen.stroke();
   }
+  Object.assign(pen, { globalAlpha: lit.size ? 0.25 : 1, strokeStyle: "#c8402f", lineWidth: 1.6 });
+  for (const word of (method.changed ?? []).filter(inView)) {
+    pen.beginPath();
+    pen.arc(screenX(word), screenY(word), Math.max(radius(word) + 2, 9), 0, 7);
+    pen.stroke();
+  }
   if ("word" in chosen && visible(chosen.word)) {
     pen.beginPath();
     pen.arc(screenX(chosen.word), screenY(chosen.word), Math.max(radius(chosen.word) + 4, 17), 0, 7);
@@ -77,13 +85,13 @@ function draw() {
 
   // Larger words claim their room first, so zooming in reveals more labels.
   Object.assign(pen, { font: `12px ${getComputedStyle(canvas).fontFamily}`, textAlign: "center", textBaseline: "middle", fillStyle: "#1c1c1c" });
-  const taken = [];
+  labelled = [];
   for (const word of shown) {
     const [x, y, half] = [screenX(word), screenY(word), pen.measureText(data.labels[word]).width / 2];
-    if (taken.some((box) => Math.abs(box.x - x) < box.half + half && Math.abs(box.y - y) < 12)) continue;
+    if (labelled.some((box) => Math.abs(box.x - x) < box.half + half && Math.abs(box.y - y) < 12)) continue;
     pen.globalAlpha = lit.size && !lit.has(word) ? 0.25 : 1;
     pen.fillText(data.labels[word], x, y);
-    if (taken.push({ x, y, half }) >= 400) break;
+    if (labelled.push({ word, x, y, half }) >= 400) break;
   }
   [snapshot.width, snapshot.height] = [canvas.width, canvas.height];
   snapshot.getContext("2d").drawImage(canvas, 0, 0);
@@ -108,7 +116,7 @@ function moveCamera(factor, aboutX, aboutY, shiftX = 0, shiftY = 0) {
 
 function fit() {
   const range = (values) => [values.reduce((a, b) => Math.min(a, b)) - 30, values.reduce((a, b) => Math.max(a, b)) + 30];
-  const [[left, right], [top, bottom]] = [range(method.x), range(method.y)];
+  const [[left, right], [top, bottom]] = [range(data.x), range(data.y)];
   const zoom = Math.min(canvas.clientWidth / (right - left), canvas.clientHeight / (bottom - top), 2.5);
   camera = { zoom, x: (canvas.clientWidth - zoom * (left + right)) / 2, y: (canvas.clientHeight - zoom * (top + bottom)) / 2 };
   draw();
@@ -126,7 +134,16 @@ function choose(choice) {
   };
   const documents = (lists, item) => {
     add(panel, "h4", text.documents);
-    for (const line of lists ? lists[item].map((i) => data.excerpts[i]) : [text.noDocuments]) add(panel, "p", line);
+    if (!lists) add(panel, "p", text.noDocuments);
+    for (const [heading, passage] of lists?.[item] ?? []) {
+      const line = add(panel, "p");
+      add(line, "small", data.headings[heading]);
+      passage.split("\x01").forEach((piece, i) => add(line, i % 2 ? "mark" : "span", piece));
+    }
+  };
+  const links = (items, name, choice) => {
+    const list = add(panel, "nav");
+    for (const item of items) add(list, "button", name(item), { onclick: () => choose(choice(item)) });
   };
   const { word, edge } = chosen;
   if (word !== undefined) {
@@ -135,11 +152,9 @@ function choose(choice) {
     row(text.frequency, data.frequency?.[word]);
     row(text.strength, data.strength[word]);
     if (method === data.methods[0]) row(text.confidence, data.confidence?.[word]);
-    documents(data.wordDocuments, word);
     add(panel, "h4", `${text.neighbours} (${edgesOf[word].length})`);
-    for (const each of [...edgesOf[word]].sort((a, b) => weight[b] - weight[a])) {
-      row(words[otherEnd(each, word)], weight[each], () => choose({ edge: each }));
-    }
+    links([...edgesOf[word]].sort((a, b) => weight[b] - weight[a]), (each) => words[otherEnd(each, word)], (each) => ({ edge: each }));
+    documents(data.wordDocuments, word);
   } else if (edge !== undefined) {
     add(panel, "h3", `${words[source[edge]]} — ${words[target[edge]]}`);
     row(text.weight, weight[edge]);
@@ -148,11 +163,19 @@ function choose(choice) {
     documents(data.edgeDocuments, edge);
   } else {
     add(panel, "p", choice.message ?? `${text.hint} ${data.cut ? text.cut : ""}`);
+    if (method.changed && !choice.message) {
+      add(panel, "h4", method.changed.length ? `${text.changed} (${method.changed.length})` : text.unchanged, { id: "changed" });
+      links(method.changed, (each) => words[each], (each) => ({ word: each }));
+    }
   }
+  byId("themes").classList.toggle("short", word !== undefined || edge !== undefined);
+  panel.parentElement.scrollTop = 0;
   draw();
 }
 
 function pick(x, y) {
+  const label = labelled.find((box) => Math.abs(box.x - x) <= box.half + 2 && Math.abs(box.y - y) <= 7);
+  if (label) return { word: label.word };
   let [best, nearest] = [{}, 4];
   for (const word of bySize.filter(visible)) {
     const gap = Math.hypot(screenX(word) - x, screenY(word) - y) - radius(word);
@@ -172,18 +195,25 @@ function pick(x, y) {
 
 function search() {
   const query = byId("search").value.trim();
-  const exact = words.indexOf(query);
-  const word = exact >= 0 ? exact : bySize.find((each) => words[each].toLowerCase().includes(query.toLowerCase()));
-  if (!query || word === undefined) return choose(query ? { message: text.missing } : {});
+  const same = (word) => word.toLowerCase() === query.toLowerCase();
+  const within = (word) => word.toLowerCase().includes(query.toLowerCase());
+  const exact = words.includes(query) ? words.indexOf(query) : bySize.find((each) => same(words[each]));
+  // A word that was typed in full is explained, rather than taken for part of another.
+  const absent = exact === undefined ? data.absent.find(([word]) => same(word)) : undefined;
+  const word = exact ?? (absent ? undefined : bySize.find((each) => within(words[each])));
+  if (!query) return choose({});
+  if (word === undefined) {
+    const [name, reason, about] = absent ?? data.absent.find(([each]) => within(each)) ?? ["", "missing"];
+    return choose({ message: text[reason].replace(/{(word|about)}/g, (_, key) => (key === "word" ? name : about)) });
+  }
   if (!visible(word)) byId(`theme${method.theme[word]}`).click();
   const zoom = Math.max(camera.zoom, 1.2);
-  camera = { zoom, x: canvas.clientWidth / 2 - method.x[word] * zoom, y: canvas.clientHeight / 2 - method.y[word] * zoom };
+  camera = { zoom, x: canvas.clientWidth / 2 - data.x[word] * zoom, y: canvas.clientHeight / 2 - data.y[word] * zoom };
   choose({ word });
 }
 
 function showMethod() {
   method = data.methods[byId("method").selectedIndex];
-  bySize = [...words.keys()].sort((a, b) => method.radius[b] - method.radius[a]);
   hidden = new Set();
   byId("themes").replaceChildren();
   for (const number of [...method.themes.keys()].slice(1).concat(method.theme.includes(0) ? [0] : [])) {
@@ -193,12 +223,13 @@ function showMethod() {
     box.style.accentColor = method.themes[number].colour;
     add(line, "span", method.themes[number].name);
   }
-  fit();
-  choose(chosen);
+  if (!camera) fit();
+  choose({});
 }
 
 let press;
 canvas.onpointerdown = (event) => {
+  if (!event.isPrimary) return (press = undefined); // a second finger starts a pinch
   press = { x: event.offsetX, y: event.offsetY, travelled: 0 };
   canvas.setPointerCapture(event.pointerId);
 };
@@ -207,14 +238,29 @@ canvas.onpointermove = ({ offsetX: x, offsetY: y }) => {
   moveCamera(1, 0, 0, x - press.x, y - press.y);
   press = { x, y, travelled: press.travelled + Math.hypot(x - press.x, y - press.y) };
 };
-canvas.onpointerup = canvas.onpointercancel = (event) => {
+canvas.onpointercancel = () => (press = undefined); // the page has taken the touch, to scroll
+canvas.onpointerup = (event) => {
   if (press?.travelled < 4) choose(pick(event.offsetX, event.offsetY));
   press = undefined;
 };
 canvas.addEventListener("wheel", (event) => {
+  // A plain wheel scrolls the page. A touchpad's pinch arrives as a wheel with Ctrl.
+  if (!event.ctrlKey && !event.metaKey) return;
   event.preventDefault();
-  moveCamera(event.deltaY < 0 ? 1.2 : 1 / 1.2, event.offsetX, event.offsetY);
+  moveCamera(Math.exp(Math.max(-20, Math.min(20, -event.deltaY)) / 100), event.offsetX, event.offsetY);
 }, { passive: false });
+let pinch;
+for (const name of ["touchstart", "touchmove", "touchend"]) {
+  canvas.addEventListener(name, (event) => {
+    if (event.touches.length !== 2) return (pinch = undefined);
+    if (event.cancelable) event.preventDefault();
+    const [[a, b], box] = [event.touches, canvas.getBoundingClientRect()];
+    const [x, y] = [(a.clientX + b.clientX) / 2 - box.left, (a.clientY + b.clientY) / 2 - box.top];
+    const apart = Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY) || 1;
+    if (pinch) moveCamera(apart / pinch.apart, pinch.x, pinch.y, x - pinch.x, y - pinch.y);
+    pinch = { x, y, apart };
+  }, { passive: false });
+}
 for (const [id, factor] of [["zoomIn", 1.5], ["zoomOut", 1 / 1.5]]) {
   Object.assign(byId(id), { title: text[id], onclick: () => moveCamera(factor, canvas.clientWidth / 2, canvas.clientHeight / 2) });
 }

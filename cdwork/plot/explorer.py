@@ -13,13 +13,14 @@ from scipy import sparse
 from cdwork.evidence.stability import Confidence, confidence_of
 from cdwork.messages import InputError, Lang, Text, said
 from cdwork.methods.registry import method_name
-from cdwork.model import Corpus, Partition
+from cdwork.model import Network, Partition
 from cdwork.options import checked
 from cdwork.plot.canvas import GREY, colours, label, theme_labels
+from cdwork.plot.examples import examples
 from cdwork.plot.layout import layout
-from cdwork.tables.documents import excerpt
+from cdwork.privacy import masked
 
-MOST_EDGES = 60_000
+MOST_EDGES, MOST_UNDRAWN = 60_000, 10_000
 WORDING = {
     "search": Text("Search for a word", "搜索词语"),
     "method": Text("Method", "方法"),
@@ -27,10 +28,21 @@ WORDING = {
     "zoomIn": Text("Zoom in", "放大"),
     "zoomOut": Text("Zoom out", "缩小"),
     "hint": Text(
-        "Drag to move, scroll to zoom. Click a word or an edge for its numbers.",
-        "拖动可平移，滚轮可缩放。点击词或边可查看数据。",
+        "Drag to move. Pinch, or scroll with Ctrl held, to zoom. Click a word or an edge for its numbers.",
+        "拖动可平移，双指或按住 Ctrl 滚动滚轮可缩放。点击词或边可查看数据。",
     ),
-    "missing": Text("No word matches.", "没有匹配的词。"),
+    "missing": Text(
+        "No word matches. It may be rare, a stop word, cut differently, or outside the commonest words that were kept.",
+        "没有匹配的词。它可能很少出现、属于停用词、在分词时被切开，或不在所保留的高频词之列。",
+    ),
+    "undrawn": Text(
+        "“{word}” is in {about} documents, but is not among the words chosen to draw.",
+        "“{word}”出现在 {about} 篇文档中，但不在选来绘图的词之列。",
+    ),
+    "dropped": Text("“{word}” was dropped from the analysis.", "“{word}”已从分析中删除。"),
+    "merged": Text("“{word}” was merged into “{about}”.", "“{word}”已合并到“{about}”。"),
+    "changed": Text("Ringed words are in another theme than before", "加圈的词改变了所属主题"),
+    "unchanged": Text("No word has changed theme.", "没有词改变所属主题。"),
     "alone": Text("in no theme", "未归入主题"),
     "theme": Text("Theme", "主题"),
     "frequency": Text("Frequency", "文档频率"),
@@ -85,11 +97,18 @@ class View:
 
 
 @checked
-def view(part: Partition | Mapping[str, Partition], *, confidence: Confidence = None, lang: Lang | None = None) -> View:
+def view(
+    part: Partition | Mapping[str, Partition],
+    *,
+    confidence: Confidence = None,
+    like: Partition | None = None,
+    lang: Lang | None = None,
+) -> View:
     """Explore a partition: zoom, search, hide themes, and click a word or an edge.
 
     Given a dict of partitions of one network, it switches between them. `confidence` is for the first, as in
-    `cdwork.themes`.
+    `cdwork.themes`. The words keep the places and colours that they have in `like`, or else in the first, and those
+    whose theme differs from that one's are marked.
     """
     parts = {"": part} if isinstance(part, Partition) else part
     if not (isinstance(parts, Mapping) and parts and all(isinstance(p, Partition) for p in parts.values())):
@@ -99,11 +118,12 @@ def view(part: Partition | Mapping[str, Partition], *, confidence: Confidence = 
         )
     first = next(iter(parts.values()))
     net, lang = first.network, lang or first.network.lang
-    if any(other.network.words != net.words for other in parts.values()):
+    like = like or first
+    if any(other.network.words != net.words for other in (*parts.values(), like)):
         raise InputError(
             "The partitions in a view must have the same words.", "同一个视图中的各个划分结果必须包含相同的词。"
         )
-    stable = confidence_of(first, confidence)
+    stable, places = confidence_of(first, confidence), layout(like)
     edges = sparse.triu(net.undirected, format="coo")
     kept = np.sort(np.argsort(edges.data, kind="stable")[-MOST_EDGES:])
     source, target = edges.row[kept], edges.col[kept]
@@ -118,12 +138,16 @@ def view(part: Partition | Mapping[str, Partition], *, confidence: Confidence = 
         "target": target.tolist(),
         "weight": _short(edges.data[kept]),
         "cut": len(kept) < edges.nnz,
-        "methods": [_method(name, other, first, lang) for name, other in parts.items()],
+        "x": places.xy[:, 0].round(1).tolist(),
+        "y": (-places.xy[:, 1]).round(1).tolist(),
+        "radius": places.radius.round(1).tolist(),
+        "methods": [_method(name, other, like, lang) for name, other in parts.items()],
+        "absent": _absent(net),
     }
     if net.corpus is not None and len(kept):
         data["shared"] = net.corpus.cooccurrence[source, target].tolist()
     if net.corpus is not None and net.corpus.documents is not None:
-        data |= _examples(net.corpus, source, target)
+        data |= examples(net.corpus, source, target)
     folder = files(__package__)
     page = (folder / "explorer.html").read_text("utf-8").replace("{lang}", lang)
     page = page.replace("/* script */", (folder / "explorer.js").read_text("utf-8"))
@@ -136,40 +160,26 @@ def _short(values: np.ndarray) -> list[float]:
     return [float(f"{value:.4g}") for value in values.tolist()]
 
 
-def _method(name: str, part: Partition, first: Partition, lang: str) -> dict[str, Any]:
-    places, palette = layout(part), colours(part, None if part is first else first)
+def _method(name: str, part: Partition, like: Partition, lang: str) -> dict[str, Any]:
+    palette = colours(part, None if part is like else like)
     themes = [{"name": text, "colour": palette[n]} for n, text in enumerate(theme_labels(part, lang), 1)]
-    alone = {"name": WORDING["alone"].to(lang), "colour": GREY}
+    # Themes that match have one colour, so a word has changed theme if it has changed colour.
+    changed = np.array(palette)[part.membership] != np.array(colours(like))[like.membership]
     return {
         "name": said(method_name(part) if name in ("", part.method) else name, lang),
-        "themes": [alone, *themes],
+        "themes": [{"name": WORDING["alone"].to(lang), "colour": GREY}, *themes],
         "theme": (part.membership * part.in_theme).tolist(),
-        "x": places.xy[:, 0].round(1).tolist(),
-        "y": (-places.xy[:, 1]).round(1).tolist(),
-        "radius": places.radius.round(1).tolist(),
+        "changed": None if part is like else np.flatnonzero(changed).tolist(),
     }
 
 
-def _examples(corpus: Corpus, source: np.ndarray, target: np.ndarray) -> dict[str, Any]:
-    """For each word and edge, excerpts of the documents that use its words most."""
-    columns = corpus.need_documents().tocsc()
-    most = 3 if len(source) <= 4000 else 1  # keeps the page to a few megabytes
-    excerpts: dict[str, int] = {}
-
-    def best(word: int, other: np.ndarray | None) -> list[int]:
-        entries = slice(columns.indptr[word], columns.indptr[word + 1])
-        rows, uses = columns.indices[entries], columns.data[entries].astype(float)
-        uses = uses if other is None else np.minimum(uses, other[rows])
-        rows, uses = rows[uses > 0], uses[uses > 0]
-        texts = (
-            excerpt(corpus, row, [corpus.words[word]], 90) for row in rows[np.argsort(-uses, kind="stable")[:most]]
-        )
-        return [excerpts.setdefault(text, len(excerpts)) for text in texts]
-
-    of_edges, current, uses = [], -1, np.empty(0)
-    for first, second in zip(source.tolist(), target.tolist(), strict=True):
-        if first != current:
-            current, uses = first, columns[:, [first]].toarray().ravel()
-        of_edges.append(best(second, uses))
-    of_words = [best(word, None) for word in range(len(corpus.words))]
-    return {"wordDocuments": of_words, "edgeDocuments": of_edges, "excerpts": list(excerpts)}
+def _absent(net: Network) -> list[tuple[str, str, Any]]:
+    """The words that a search will miss, each with the key of the reason and what that tells of it."""
+    found: list[tuple[str, str, Any]] = []
+    for step in net.source.edits:
+        found += [(masked(word), "dropped", "") for word in step.get("drop", ())]
+        found += [(masked(word), "merged", kept) for word, kept in step.get("synonyms", {}).items()]
+    if (whole := net.whole) is not None and whole is not net.corpus and whole.frequency is not None:
+        rest = (each for each in whole.commonest(MOST_UNDRAWN) if whole.words[each] not in net.index)
+        found += [(whole.words[each], "undrawn", int(whole.frequency[each])) for each in rest]
+    return found

@@ -10,6 +10,7 @@ from cdwork.readers.wordlists import Synonyms, files_among, synonym_map, word_li
 from cdwork.settings import Words
 from cdwork.text.dropping import drop_and_merge
 from cdwork.text.filtering import keep_where
+from cdwork.text.leaving import without_documents
 
 
 @checked
@@ -17,6 +18,7 @@ def edit(
     corpus: Corpus,
     *,
     where: dict[str, Any] | None = None,
+    leave_out: Any = None,
     drop: Words | None = None,
     synonyms: Synonyms | None = None,
     min_frequency: Count | None = None,
@@ -30,6 +32,8 @@ def edit(
         Conditions on the columns of `corpus.records`, all of which a document must meet: ``{"评价": "差评"}``,
         ``{"year": "2010-2018"}``, ``{"title": {"has": "扶贫"}}``. The tests are is, not, from, to, has and
         lacks. The name "text" stands for a document's title and text together.
+    leave_out
+        The ids of documents to remove, as `cdwork.documents` gives them; or such lists under the reason for each.
     drop
         Words to remove: a list, one string with commas or spaces between them, or a file.
     synonyms
@@ -56,6 +60,8 @@ def edit(
     corpus = corpus.whole or corpus
     if where is not None:
         corpus = keep_where(corpus, where).edited(where=where)
+    if leave_out is not None:
+        corpus = without_documents(corpus, leave_out)
     if drop is not None or synonyms is not None:
         corpus = _drop_and_merge(corpus, drop, synonyms)
     if min_frequency is not None:

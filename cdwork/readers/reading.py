@@ -42,6 +42,7 @@ def read(
     user_words: Words | None = None,
     duplicates: Literal["drop", "keep"] = "drop",
     where: dict[str, Any] | None = None,
+    leave_out: Any = None,
     drop: Words | None = None,
     synonyms: Synonyms | None = None,
     min_frequency: Count | None = None,
@@ -72,7 +73,7 @@ def read(
     duplicates
         Whether to drop or keep the records that repeat another's DOI, its title, year and first author, or its
         raw text. Rows of a matrix and of segmented text always stay.
-    where, drop, synonyms, min_frequency, top
+    where, leave_out, drop, synonyms, min_frequency, top
         As in `cdwork.edit`.
     edits
         The options of further calls of `cdwork.edit`, to make in order.
@@ -110,7 +111,14 @@ def read(
     choices.refuse_unused(data.source.name, data.source.kind)
     options, lists = given | choices.word_lists, files_among(stop_words, user_words)
     data = replace(data, source=replace(data.source, options=options, word_files=lists))
-    first = {"where": where or None, "drop": drop, "synonyms": synonyms, "min_frequency": min_frequency, "top": top}
+    first = {
+        "where": where or None,
+        "leave_out": leave_out,
+        "drop": drop,
+        "synonyms": synonyms,
+        "min_frequency": min_frequency,
+        "top": top,
+    }
     for step in [first, *_steps(edits)]:
         if any(value is not None for value in step.values()):
             data = edit(data, **step)  # type: ignore[arg-type]

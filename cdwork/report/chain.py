@@ -12,6 +12,7 @@ from cdwork.methods.detection import detect
 from cdwork.methods.registry import changed_options
 from cdwork.model import Corpus, Network, Partition
 from cdwork.readers import edit, read
+from cdwork.revising import revise
 from cdwork.settings import Settings
 
 
@@ -20,7 +21,7 @@ class MadeInPython:
 
 
 def analyse(settings: Settings) -> Partition:
-    """Read, build and detect. The input may be the result of any of these steps, and only the rest are then taken."""
+    """Read, build, detect and revise. If the input is the result of one of these steps, only the rest are taken."""
     data = settings.input
     if isinstance(data, Partition):
         if late := [*settings.reading, *settings.building, *settings.detecting]:
@@ -28,12 +29,12 @@ def analyse(settings: Settings) -> Partition:
                 f"These themes are already found, so it is too late for {listing(late)}. Report on the corpus instead.",
                 f"主题已经划分完毕，不能再设置 {listing(late, separator='、')}。如需改变，请把语料传给 Report。",
             )
-        return data
+        return revise(data, **settings.revising)
     if not (isinstance(data, Corpus | Network) or hasattr(data, "is_directed")):
         data = read(data, **settings.reading)
     elif settings.reading:
         data = edit(data, **settings.reading)
-    return detect(network(data, **settings.building), **settings.detecting)
+    return revise(detect(network(data, **settings.building), **settings.detecting), **settings.revising)
 
 
 def settings_of(part: Partition, asked: Settings) -> Settings:
@@ -50,6 +51,8 @@ def settings_of(part: Partition, asked: Settings) -> Settings:
         method=part.method,
         method_options=own,
         seed=part.seed,
+        **(part.revisions[0] if part.revisions else {}),
+        revisions=list(part.revisions[1:]),
     )
     return replace(found, **asked.reporting)
 
@@ -58,7 +61,7 @@ def _edits(steps: Sequence[Mapping[str, Any]], expressible: bool) -> dict[str, A
     """The first and last calls of `edit` as the usual options, where they come in those options' order."""
     steps = [kept for step in steps if (kept := {name: value for name, value in step.items() if value})]
     options: dict[str, Any] = {}
-    for names in ({"where"}, {"drop", "synonyms"}):
+    for names in ({"where"}, {"leave_out"}, {"drop", "synonyms"}):
         if steps and steps[0].keys() <= names:
             options |= steps.pop(0)
     for name in ("top", "min_frequency"):

@@ -60,8 +60,13 @@ def how_to_repeat(settings: Settings) -> Text:
 
 def options_yaml(settings: Settings, lang: str, remark: Text = NOTHING) -> str:
     """Every option is listed, so that those of a workspace's notebook cannot change the result."""
-    lines = [f"# {each.to(lang)}\n" for each in (remark, how_to_repeat(settings)) if each]
-    for name, value in written(settings).items():
+    return as_yaml(written(settings), lang, [each.to(lang) for each in (remark, how_to_repeat(settings)) if each])
+
+
+def as_yaml(values: Mapping[str, Any], lang: str, remarks: list[str]) -> str:
+    """Plain values, each under its help."""
+    lines = [f"# {remark}\n" for remark in remarks]
+    for name, value in values.items():
         line = yaml.safe_dump({name: value}, allow_unicode=True, sort_keys=False)
         lines.append(f"\n# {OPTIONS[name].help.to(lang)}\n{line}")
     return "".join(lines)

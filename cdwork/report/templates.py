@@ -82,7 +82,7 @@ class Template:
                 raise unknown(PARAMETER, name, OPTIONS)
         self._refuse_overruled([*options, "output_dir"])
         lacking = [name for name, value in options.items() if name not in own and not is_default(name, value)]
-        if not lacking or "settings.reading" in json.dumps(self.notebook["cells"]):
+        if not lacking or "settings.revising" in json.dumps(self.notebook["cells"]):
             return self
         current = replace(self, notebook=self.bundled().notebook)
         current._cell["source"] = self.parameters

@@ -46,8 +46,7 @@ def context(data: Any, phrase: str, *, top: Count | None = None) -> pd.DataFrame
 def _mentions(corpus: Corpus, phrase: str) -> Iterator[tuple[int, str, str]]:
     """Each mention's document, its spelling there, and its sentence."""
     word = phrase if phrase in corpus.words else respelt(corpus, [phrase]).get(phrase)
-    merged = [old for step in corpus.source.edits for old, new in step.get("synonyms", {}).items() if new == phrase]
-    pattern = re.compile("|".join(map(_pattern, sorted({phrase, *merged}, key=len, reverse=True))), re.IGNORECASE)
+    pattern = spellings(corpus, phrase)
     holders = set(holding(corpus, [word]).tolist()) if word else set()
     blank = [""] * len(corpus.document_index)
     for row, (title, text) in enumerate(zip(corpus.quoted_titles or blank, corpus.quoted_texts or blank, strict=True)):
@@ -56,6 +55,13 @@ def _mentions(corpus: Corpus, phrase: str) -> Iterator[tuple[int, str, str]]:
             yield from ((row, *each) for each in _sentences(whole, pattern))
         elif word and row in holders:
             yield row, word, "; ".join(dict.fromkeys([word, *leading_words(corpus, row)]))
+
+
+def spellings(corpus: Corpus, phrase: str) -> re.Pattern[str]:
+    """What finds a word or phrase in a text, and the synonyms that were merged into it."""
+    merged = [old for step in corpus.source.edits for old, new in step.get("synonyms", {}).items() if new == phrase]
+    longest_first = sorted({phrase, *merged}, key=lambda each: (-len(each), each))
+    return re.compile("|".join(map(_pattern, longest_first)), re.IGNORECASE)
 
 
 def _pattern(phrase: str) -> str:

@@ -62,11 +62,12 @@ def assignment(part: Partition) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         given = part.details["assignment"]
         return given["community"].to_numpy(), given["share"].to_numpy(), given["typicality"].to_numpy()
     if part not in _assignments:
-        _assignments[part] = _from_words(part)
+        _assignments[part] = from_words(part)
     return _assignments[part]
 
 
-def _from_words(part: Partition) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def from_words(part: Partition) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The assignment that the words alone give."""
     corpus = part.network.corpus or Corpus((), source=part.network.source)
     counts = corpus.need_documents(FINDING)
     n, rarity = counts.shape[0], np.log1p(counts.shape[0]) - np.log(np.maximum(np.asarray(corpus.frequency), 1))

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from cdwork import __version__, workspace
-from cdwork.evidence.significance import TESTED_TWICE, Significance
-from cdwork.evidence.stability import STABLE, Confidence, Stability, confidence_of
+from cdwork.evidence.significance import BEFORE_REVISING, TESTED_TWICE, Significance
+from cdwork.evidence.stability import STABLE, UNAIDED, Confidence, Stability, confidence_of
 from cdwork.graph.build import DEFAULT_MEASURE, measure_used
 from cdwork.graph.measures import MEASURES
 from cdwork.graph.pruning import RULES
@@ -54,14 +54,16 @@ def write_up(
     """The paragraph, in the order of the work, and its numbered references. `further` tells of later analyses."""
     net, cite = part.network, Citations()
     sentences = [*_data(net), _scope(net, cite)]
+    found = part.unrevised or part
     if part.from_documents:
-        sentences += [*_learning(part, cite), *_drawing(part), *_building(net, cite)]
+        sentences += [*_learning(found, cite), *_drawing(found), *_building(net, cite)]
     else:
-        sentences += [*_drawing(part), *_building(net, cite), *_detecting(part, cite)]
+        sentences += [*_drawing(found), *_building(net, cite), *_detecting(found, cite)]
+    sentences += _revising(part)
     if stable is not None and stable.runs:
-        sentences.append(_resampling(part, stable, cite))
+        sentences += [_resampling(part, stable, cite), *[UNAIDED] * bool(part.reshapings)]
     if test is not None and test.significant is not None:
-        sentences += _testing(part, test, cite)
+        sentences += [*_testing(part, test, cite), *[BEFORE_REVISING] * bool(part.reshapings)]
     sentences += further(cite)
     sentences.append(
         Text(
@@ -215,6 +217,18 @@ def _detecting(part: Partition, cite: Citations) -> Iterator[Text]:
         f"{part.modularity:.3f}.",
         f"共得到 {part.theme_count:,} 个主题{rest.zh}，模块度{cite(MODULARITY)}为 {part.modularity:.3f}。",
     )
+
+
+def _revising(part: Partition) -> Iterator[Text]:
+    if steps := joined(part.reshapings, Text("; ", "；")):
+        yield Text(
+            f"By our own judgement we then {steps}. That left {counted(part.theme_count, 'theme')}, with a modularity "
+            f"of {part.modularity:.3f}.",
+            f"随后依据研究者的判断作了调整：{steps.zh}。调整后共 {part.theme_count:,} 个主题，"
+            f"模块度为 {part.modularity:.3f}。",
+        )
+    if part.revisions and (names := [f"“{name}”" for name in part.theme_names if isinstance(name, str)]):
+        yield Text(f"The names {', '.join(names)} are ours.", f"主题名称{''.join(names)}由研究者拟定。")
 
 
 def _setting(name: str, value: Any) -> Text:

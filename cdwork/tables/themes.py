@@ -38,7 +38,9 @@ def themes(part: Partition, *, top: Count = 10, confidence: Confidence = AUTO) -
         members = np.split(part.ranking, np.cumsum(part.sizes))[:-1]
         table["coherence"] = [_npmi(corpus, positions[:COHERENCE_WORDS]) for positions in members]
     if "copies" in part.details:
-        table["copies"] = part.copies.groupby("community")["share"].max().reindex(table.index, fill_value=0)
+        table["copies"] = (
+            part.copies.groupby("community")["share"].max().reindex(range(1, len(table) + 1), fill_value=0).array
+        )
     if confidence is AUTO:
         confidence = corpus is not None
     if stable := confidence_of(part, confidence):

@@ -49,6 +49,8 @@ def theme_name(results: Results, name: Hashable, *remarks: str) -> Text:
     weak = "stable" in results.tables["themes"] and not results.tables["themes"]["stable"][name]
     added = joined([*remarks, Text("tentative", "不稳定") if weak else ""], Text(", ", "，"))
     added = Text(f" ({added})", f"（{added.zh}）") if added else NOTHING
+    if isinstance(name, str):
+        return Text(f"theme “{name}”{added}", f"主题“{name}”{added.zh}")
     return Text(f"theme {name} “{', '.join(words)}”{added}", f"主题 {name}“{'、'.join(words)}”{added.zh}")
 
 

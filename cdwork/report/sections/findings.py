@@ -5,10 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from cdwork.evidence.significance import BEFORE_REVISING
 from cdwork.evidence.stability import STABLE
 from cdwork.graph.build import DEFAULT_RULE
 from cdwork.learning.copies import MOSTLY
 from cdwork.messages import NOTHING, Text, counted, joined
+from cdwork.methods.registry import method_name
 from cdwork.plot.canvas import colours
 from cdwork.plot.layout import ALL_LABELLED, SOME_LABELLED
 from cdwork.plot.networks import MOST_EDGES
@@ -36,7 +38,13 @@ def opening(results: Results) -> Iterator[Block]:
         yield prose(_count(results, group), _firmness(results, group), _left_out(results, group))
     else:
         theme = Text("theme", "主题")
-        sentences = _count(results, theme), verdict(results), _firmness(results, theme), _left_out(results, theme)
+        sentences = (
+            _count(results, theme),
+            verdict(results),
+            _revised(results),
+            _firmness(results, theme),
+            _left_out(results, theme),
+        )
         yield prose(*sentences, style="lead")
 
 
@@ -83,6 +91,13 @@ def verdict(results: Results) -> Text:
         f"Do not report them as themes.{hint}",
         f"未发现主题结构的证据：随机置换后的文档也能得到同样清晰的分组（{p}）。请勿把下列分组当作主题来报告。{hint.zh}",
     )
+
+
+def _revised(results: Results) -> Text:
+    if not results.part.reshapings:
+        return NOTHING
+    revised = Text("The researcher has revised the themes.", "这些主题经过了人工调整。")
+    return joined([revised, BEFORE_REVISING if results.significance else ""])
 
 
 def _firmness(results: Results, noun: Text) -> Text:
@@ -178,7 +193,7 @@ def _explanations(results: Results) -> dict[str, Text]:
 
 
 def _network_caption(results: Results) -> Text:
-    net, title = results.net, results.part.title
+    net, title = results.net, method_name(results.part)
     area = Text("strength", "连接强度") if net.frequency is None else Text("frequency", "文档频率")
     caption = [
         Text(

@@ -76,9 +76,9 @@ def _themes(results: Results, found: Groups) -> Iterator[Block]:
 def _highest(results: Results, found: Groups, real: pd.DataFrame) -> Iterator[Text]:
     """Each group's themes. A group too small to tell from the rest is passed over, whatever its share."""
     sizes = dict(zip(found.labels, found.tally(found.counted), strict=True))
-    others = real.groupby("theme")["documents"].transform("sum") - real["documents"]
+    others = real.groupby("theme", sort=False)["documents"].transform("sum") - real["documents"]
     real = real.assign(elsewhere=others / (sum(sizes.values()) - real["group"].map(sizes)))
-    tops = real.loc[real.groupby("theme")["share"].idxmax()]
+    tops = real.loc[real.groupby("theme", sort=False)["share"].idxmax()]
     tops = tops.assign(lead=tops["low"] - tops["elsewhere"]).sort_values("lead", ascending=False, kind="stable")
     for label in found.labels[: len(found.labels) - found.pooled]:
         claims = [

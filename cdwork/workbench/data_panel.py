@@ -1,0 +1,110 @@
+"""Picking or uploading files, seeing what they were taken to be, and correcting that."""
+
+from itertools import count
+from pathlib import Path
+from typing import Any, get_args
+
+import ipywidgets as w
+
+import cdwork as cd
+from cdwork import workspace
+from cdwork.messages import Text, said
+from cdwork.publishing import publish, staging
+from cdwork.readers.choices import KINDS, Kind
+from cdwork.workbench.controls import AUTOMATIC, Page, Panel, heading, offer, row, styled, text
+from cdwork.workbench.launching import MOST_UPLOAD_BYTES
+
+SAMPLES = {
+    "papers": Text("Sample: generated papers", "示例：模拟文献"),
+    "reviews": Text("Sample: reviews", "示例：评论"),
+}
+LINES = Text("a document in each line", "每行一篇文档")
+ENCODINGS = ("utf-8", "gb18030", "big5", "utf-16", "cp1252")
+HINT = Text(
+    "Pick a file, or several with Ctrl held. Uploads go to data/raw; copy any of over {} MB there yourself.",
+    "请选择文件，按住 Ctrl 可多选。上传的文件保存在 data/raw 中；超过 {} MB 的文件请直接复制到那里。",
+)
+
+
+class DataPanel(Panel):
+    title = Text("Data", "数据")
+
+    def __init__(self, page: Page) -> None:
+        super().__init__(page)
+        self.faults, mending = self.errors(), self.errors()
+        self.files = self.on_change(w.SelectMultiple(rows=5), self._pick, self.faults)
+        self.upload = w.FileUpload(multiple=True, description=said(Text("Upload", "上传文件")))
+        self.on_change(self.upload, self._store, self.faults)
+        self.account = styled(w.HTML(), "cd-account")
+        typed: dict[str, Any] = {"continuous_update": False, "placeholder": said(AUTOMATIC)}
+        self.mends = {
+            "column": w.Combobox(description=said(Text("Words in", "词所在的列")), **typed),
+            "kind": w.Dropdown(description=said(Text("Kind", "文件类型"))),
+            "sheet": w.Text(description=said(Text("Sheet", "工作表")), **typed),
+            "encoding": w.Dropdown(description=said(Text("Encoding", "编码"))),
+            "user_words": w.Text(description=said(Text("Keep whole", "不切开的词")), continuous_update=False),
+        }
+        self.children = [
+            styled(w.HTML(text(HINT).format(MOST_UPLOAD_BYTES // 10**6)), "cd-hint"),
+            self.files,
+            row(self.upload, self.button(Text("Look again", "刷新"), self.session.refresh, self.faults)),
+            self.faults,
+            self.account,
+            heading(Text("If that is wrong", "如果识别有误")),
+            *(self.option(name, control, mending) for name, control in self.mends.items()),
+            mending,
+        ]
+
+    def show(self) -> None:
+        given = self.session.options.get("input", [])
+        chosen = tuple(map(str, given if isinstance(given, list) else [given]))
+        names = dict.fromkeys([*(f"data/raw/{path.name}" for path in workspace.raw_files()), *chosen])
+        self.files.options = [(name.removeprefix("data/raw/"), name) for name in names if name not in _samples()] + [
+            (said(SAMPLES[which]), name) for name, which in _samples().items()
+        ]
+        self.files.value = chosen
+        options, data = self.session.options, self.session.read
+        kinds = [(KINDS.get(kind, LINES), kind) for kind in get_args(Kind) if kind != "auto"]
+        offer(self.mends["kind"], [(AUTOMATIC, ""), *kinds], options.get("kind"))
+        encodings = dict.fromkeys([*ENCODINGS, options.get("encoding", "utf-8")])
+        offer(
+            self.mends["encoding"], [(AUTOMATIC, ""), *zip(encodings, encodings, strict=True)], options.get("encoding")
+        )
+        for name in ("column", "sheet", "user_words"):
+            value = options.get(name, "")
+            self.mends[name].value = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+        table = getattr(data, "record_table", None)
+        self.mends["column"].options = [] if table is None else list(map(str, table.columns))
+        self.account.value = "" if data is None else data._repr_html_()
+        if data is None and self.session.fault:
+            self.faults.value = text(self.session.fault)
+
+    def _pick(self, names: tuple[str, ...]) -> None:
+        for name in set(names) & _samples().keys():  # copied, so that the options file names a file of the workspace
+            if not (path := workspace.root() / name).exists():
+                with staging(path.parent) as stage:
+                    (stage / path.name).write_bytes(cd.sample(_samples()[name])[-1].read_bytes())
+                    publish(stage, path.parent)
+        self.session.use(list(names))
+
+    def _store(self, uploads: tuple[Any, ...]) -> None:
+        """An upload never replaces another file of its name."""
+        names, folder = [], workspace.raw_folder()
+        self.upload.value = ()
+        for upload in uploads:
+            content, name = bytes(upload["content"]), Path(Path(upload["name"].replace("\\", "/")).name)
+            places = (folder / (f"{name.stem} ({number}){name.suffix}" if number > 1 else name) for number in count(1))
+            path = next(
+                each for each in places if not each.exists() or (each.is_file() and each.read_bytes() == content)
+            )
+            if not path.exists():
+                with staging(folder) as stage:
+                    (stage / path.name).write_bytes(content)
+                    publish(stage, folder)
+            names.append(f"data/raw/{path.name}")
+        self.session.use(names)
+
+
+def _samples() -> dict[str, Any]:
+    """Where each sample lies in a workspace."""
+    return {f"data/samples/{cd.sample(which)[-1].name}": which for which in SAMPLES}

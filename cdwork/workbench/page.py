@@ -1,0 +1,137 @@
+"""`app`: lays the panels out, and keeps what they show true to the session."""
+
+from collections.abc import Callable
+from importlib.resources import files
+from os import PathLike
+from typing import Any
+
+import ipywidgets as w
+
+from cdwork import workspace
+from cdwork.messages import NOTHING, InputError, Lang, Text, counted, joined, language, said, speaking
+from cdwork.options import checked
+from cdwork.report.folder import OPTIONS_FILE
+from cdwork.workbench import showing
+from cdwork.workbench.controls import Panel, row, styled, text
+from cdwork.workbench.data_panel import DataPanel
+from cdwork.workbench.python_code import python_code
+from cdwork.workbench.report_panel import ReportPanel
+from cdwork.workbench.session import Session
+from cdwork.workbench.steps_panel import StepsPanel
+from cdwork.workbench.themes_panel import ThemesPanel
+from cdwork.workbench.words_panel import WordsPanel
+
+WORKING = Text("Working…", "正在计算……")
+START = Text("Pick or upload a file on the left, or try a sample.", "请在左侧选择或上传文件，也可以先试试示例。")
+RESULTS = Text("Network", "网络"), Text("Documents", "文档"), Text("Python", "Python 代码")
+
+
+@checked
+def app(options: str | PathLike[str] | None = None, *, lang: Lang | None = None) -> "Workbench":
+    """The workbench: a page for JupyterLab on which to go from files to a report with no code.
+
+    Each choice is saved as it is made in the `options` file, by default the workspace's options.yaml, and the page
+    starts from that file. ``cdwork report -f options.yaml`` gives the same report.
+    """
+    return Workbench(Session(workspace.root() / OPTIONS_FILE if options is None else workspace.output_file(options)))
+
+
+class Workbench:
+    def __init__(self, session: Session) -> None:
+        self.session, self.lang = session, language()
+        self._acting, self._started, self._network = True, False, showing.NetworkFrame()
+        self.themes = ThemesPanel(self)
+        self.panels: list[Panel] = [DataPanel(self), WordsPanel(self), self.themes, ReportPanel(self), StepsPanel(self)]
+        self.left = w.Tab(
+            [w.VBox(each.children) for each in self.panels], titles=[said(each.title) for each in self.panels]
+        )
+        self.results = [w.HTML() for _ in RESULTS]
+        self.right = w.Tab(self.results, titles=list(map(said, RESULTS)))
+        self.status, self.errors = styled(w.HTML(), "cd-status"), styled(w.HTML(), "cd-error")
+        self._last_errors = self.errors
+        self.undo = self._button(Text("Undo", "撤销"), session.undo)
+        rearrange = self._button(Text("Rearrange", "重新布局"), self._network.rearrange)
+        style = w.HTML(f"<style>{(files(__package__) / 'style.css').read_text('utf-8')}</style>")
+        body = styled(w.HBox([styled(self.left, "cd-left"), styled(self.right, "cd-right")]), "cd-body")
+        self.page = w.VBox([style, styled(row(self.status, rearrange, self.undo), "cd-top"), self.errors, body])
+        # The last two classes stop JupyterLab from reading a word such as $a_$ as mathematics.
+        styled(self.page, "cd-workbench", "tex2jax_ignore", "mathjax_ignore")
+        for tabs in (self.left, self.right):
+            tabs.observe(lambda _: self.act(lambda: None, self.errors), "selected_index")
+        self._acting = False
+
+    def _ipython_display_(self) -> None:
+        """The page appears first, so that it can show its progress while the saved choices are worked out."""
+        from IPython.display import display
+
+        display(self.page)
+        self.act(self.session.refresh if self._started else self.session.start, self.errors)
+        self._started = True
+
+    def _button(self, label: Text, action: Callable[[], Any]) -> w.Button:
+        made = w.Button(description=said(label))
+        made.on_click(lambda _: self.act(action, self.errors))
+        return made
+
+    def act(self, action: Callable[[], Any], errors: w.HTML, doing: Text = WORKING) -> None:
+        """Do what a control asks, and put any fault in its `errors`. Meanwhile the results are dimmed, as stale."""
+        if self._acting:  # setting a control's value from here calls it too
+            return
+        self._acting, self._last_errors.value = True, ""
+        self._last_errors = errors
+        with speaking(self.lang):
+            self.page.add_class("cd-busy")
+            self.status.value = f"<progress></progress> {text(doing)}"
+            try:
+                self._attempt(action, errors)
+                self._attempt(self._show, self.errors)
+            finally:
+                self._acting = False
+                self.page.remove_class("cd-busy")
+
+    def _attempt(self, action: Callable[[], Any], errors: w.HTML) -> None:
+        """JupyterLab would put a widget's traceback in a log that nobody sees."""
+        try:
+            action()
+        except InputError as error:
+            errors.value = text(error.text)
+        except KeyboardInterrupt:
+            errors.value = text(Text("Interrupted.", "已中断。"))
+        except Exception as error:
+            fault = f"{type(error).__name__}: {error}"
+            errors.value = text(Text(f"An unexpected error: {fault}", f"发生意外错误（{fault}）"))
+
+    def _show(self) -> None:
+        """Only the tabs in front are brought up to date, and the themes, on which the documents depend."""
+        part, front = self.session.part, self.right.selected_index
+        self.status.value, self.undo.disabled = text(self._summary()), not self.session.history
+        results = dict.fromkeys(range(len(RESULTS)), "")
+        try:
+            for panel in {self.themes, self.panels[self.left.selected_index]}:
+                panel.show()
+            if part is None:
+                results[front] = f'<p class="cd-empty">{text(self.session.fault or START)}</p>'
+            elif front == 2:
+                results[front] = f"<pre>{text(python_code(self.session.options))}</pre>"
+            else:
+                results[front] = showing.documents(part, self.themes.chosen) if front else self._network.of(part)
+        finally:
+            for number, markup in results.items():
+                self.results[number].value = markup
+
+    def _summary(self) -> Text:
+        part, session = self.session.part, self.session
+        if part is None:
+            return joined([Text("No result yet.", "暂无结果。"), session.note or ""])
+        net, unit = part.network, part.network.source.unit
+        among = (
+            Text(f"{net.document_count:,} {unit}s · ", f"{net.document_count:,} 篇{unit.zh} · ")
+            if net.document_count
+            else NOTHING
+        )
+        found = Text(
+            f"{net.source.name} · {among}{counted(part.theme_count, 'theme')} · {part.title}.",
+            f"{net.source.name} · {among.zh}{part.theme_count:,} 个主题 · {part.title.zh}。",
+        )
+        partly = Text("⚠ A revision no longer applies; see Themes.", "⚠ 有一项调整已不适用，请查看“主题”页。")
+        return joined([found, partly if session.fault else "", session.note or ""])
