@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -118,6 +119,10 @@ def test_a_saved_notebook_shows_a_picture_where_the_view_was(home, lab, report):
 
 def test_the_workbench_from_an_upload_to_a_report(home, lab, tmp_path):
     lab.start("--lang", "zh")
+    outside = []
+    lab.page.context.on(
+        "request", lambda sent: re.match("https?://(?!127.0.0.1)", sent.url) and outside.append(sent.url)
+    )
     page = lab.open()
     status, fault = page.locator(".cd-status"), page.locator(".cd-left .cd-error:visible")
 
@@ -174,6 +179,7 @@ def test_the_workbench_from_an_upload_to_a_report(home, lab, tmp_path):
         page.get_by_role("link", name="打开报告").click(timeout=WAIT)
     expect(opened.value.locator("table").first).to_contain_text("“公平”与 C:\\路径")
     expect(opened.value.locator("#groups")).to_contain_text("期刊类别")
+    assert not outside
 
     done = command("report", "-f", "options.yaml", "-o", tmp_path / "again", cwd=home, LANGUAGE="zh")
     assert done.returncode == 0, done.stderr

@@ -102,7 +102,7 @@ def test_a_file_that_needs_its_column_shows_no_stale_result(bench, home):
     content = pd.DataFrame({"甲": keywords, "乙": keywords[::-1].to_numpy()}).to_csv(index=False).encode()
     (home / "data/raw/a.csv").write_text("mine")
     bench.act(lambda: bench.data._store(({"name": "..\\a.csv", "content": content},)), bench.data.faults)
-    assert "several columns" in errors(bench.data)[0] and "iframe" not in bench.results[0].value
+    assert "Its columns are: 甲, 乙" in errors(bench.data)[0] and "iframe" not in bench.results[0].value
     assert (home / "data/raw/a.csv").read_text() == "mine" and bench.data.files.value == ("data/raw/a (2).csv",)
     bench.data.mends["column"].value = "甲"
     assert not errors(bench.data) and "iframe" in bench.results[0].value

@@ -31,7 +31,7 @@ class DataPanel(Panel):
 
     def __init__(self, page: Page) -> None:
         super().__init__(page)
-        self.faults, mending = self.errors(), self.errors()
+        self.faults, self.standing, mending = self.errors(), self.errors(), self.errors()
         self.files = self.on_change(w.SelectMultiple(rows=5), self._pick, self.faults)
         self.upload = w.FileUpload(multiple=True, description=said(Text("Upload", "上传文件")))
         self.on_change(self.upload, self._store, self.faults)
@@ -49,6 +49,7 @@ class DataPanel(Panel):
             self.files,
             row(self.upload, self.button(Text("Look again", "刷新"), self.session.refresh, self.faults)),
             self.faults,
+            self.standing,
             self.account,
             heading(Text("If that is wrong", "如果识别有误")),
             *(self.option(name, control, mending) for name, control in self.mends.items()),
@@ -76,8 +77,7 @@ class DataPanel(Panel):
         table = getattr(data, "record_table", None)
         self.mends["column"].options = [] if table is None else list(map(str, table.columns))
         self.account.value = "" if data is None else data._repr_html_()
-        if data is None and self.session.fault:
-            self.faults.value = text(self.session.fault)
+        self.standing.value = text(self.session.fault or "") if self.session.part is None else ""
 
     def _pick(self, names: tuple[str, ...]) -> None:
         for name in set(names) & _samples().keys():  # copied, so that the options file names a file of the workspace

@@ -19,7 +19,7 @@ class ThemesPanel(Panel):
 
     def __init__(self, page: Page) -> None:
         super().__init__(page)
-        finding, self.faults = self.errors(), self.errors()
+        finding, self.faults, self.standing = self.errors(), self.errors(), self.errors()
         self.method = self.on_change(w.Dropdown(description=said(Text("Method", "方法"))), self._use_method, finding)
         self.k = self.option("k", w.Dropdown(description=said(Text("Themes", "主题个数"))), finding)
         self.themes = self.on_change(w.Select(rows=8), lambda _: None, self.faults)
@@ -35,6 +35,7 @@ class ThemesPanel(Panel):
             heading(Text("Pick a theme to read or revise it", "选择一个主题，阅读其文档或加以调整")),
             self.themes,
             self.faults,
+            self.standing,
             self.forget,
             row(self.name, self.button(Text("Name", "命名"), self._rename, self.faults)),
             row(self.other, self.button(Text("Merge with it", "与之合并"), self._merge, self.faults)),
@@ -80,8 +81,7 @@ class ThemesPanel(Panel):
         self.name.value = name if isinstance(name, str) else ""
         blocked = part is not None and self.session.fault is not None
         self.forget.layout.display = None if blocked else "none"
-        if blocked:
-            self.faults.value = text(self.session.fault)
+        self.standing.value = text(self.session.fault) if blocked else ""
 
     def _part(self) -> Partition:
         if self.session.part is None or self.chosen is None:
