@@ -6,7 +6,7 @@ Usage: python benchmarks/tscda.py [DATA] [--only real lfr k departures held_out]
 import argparse
 import time
 import tracemalloc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from unittest import mock
 
@@ -16,12 +16,13 @@ import pandas as pd
 from scipy import sparse
 
 import cdwork as cd
-from cdwork.evidence.scores import nmi
+from cdwork.evidence.scores import against, nmi
 from cdwork.methods.tscda.method import FORMS
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 SMALL, LARGE = ["karate", "football", "dolphins", "polbooks"], ["email-Eu-core", "lastfm_asia"]
 SEEDS = range(5)
+MOST_GROWN = 100  # nodes in a local method's community: the largest that is planted
 Case = tuple[cd.Network, np.ndarray]  # the known labels are whole numbers, and -1 where there is none
 
 
@@ -79,18 +80,67 @@ def mean_nmi(cases: list[Case], method: str, **options: object) -> float:
     return float(np.mean(scores))
 
 
-def f_score(truth: np.ndarray, found: np.ndarray) -> float:
-    """The F-score of a node's found community against its true one, averaged over the nodes."""
-    table = pd.crosstab(truth, found).to_numpy()
-    return float((table * 2 * table / np.add.outer(table.sum(axis=1), table.sum(axis=0))).sum() / table.sum())
+def clauset(graph: nx.Graph, source: int) -> set[int]:
+    return nx.community.greedy_source_expansion(graph, source=source, cutoff=MOST_GROWN)
 
 
-def clauset(net: cd.Network) -> np.ndarray:
+def edge_counts(graph: nx.Graph, group: set[int]) -> tuple[int, int, int]:
+    """The edges inside a group, those that leave it, and the members that they leave from."""
+    leaving = [sum(other not in group for other in graph[node]) for node in group]
+    inside = (sum(len(graph[node]) for node in group) - sum(leaving)) // 2
+    return inside, sum(leaving), sum(map(bool, leaving))
+
+
+def lwp(graph: nx.Graph, source: int) -> set[int]:
+    """Luo, Wang and Promislow: add, then delete, any node that raises M, the edges inside over those that leave."""
+
+    def m(group: set[int]) -> float:
+        inside, leaving, _ = edge_counts(graph, group)
+        return inside / leaving if leaving else np.inf
+
+    group, before = {source}, set()
+    while group != before:
+        before = group
+        for node in sorted(nx.node_boundary(graph, group), key=lambda node: (graph.degree[node], node)):
+            if len(group) < MOST_GROWN and m(group | {node}) > m(group):
+                group = group | {node}
+        for node in sorted(group):
+            if m(rest := group - {node}) > m(group) and rest and nx.is_connected(graph.subgraph(rest)):
+                group = rest
+    return group if source in group and m(group) > 1 else {source}
+
+
+def chen(graph: nx.Graph, source: int) -> set[int]:
+    """Chen, Zaïane and Goebel: raise L, a member's mean edges inside over a boundary member's mean edges out."""
+
+    def means(group: set[int]) -> tuple[float, float]:
+        inside, leaving, boundary = edge_counts(graph, group)
+        return 2 * inside / max(len(group), 1), leaving / max(boundary, 1)
+
+    def score(group: set[int]) -> float:
+        inward, outward = means(group)
+        return inward / outward if outward else np.inf
+
+    def belongs(node: int) -> bool:
+        (inward, outward), (inward_without, outward_without) = means(group), means(group - {node})
+        return inward > inward_without and outward <= outward_without
+
+    group, outliers = {source}, set()
+    while len(group) < MOST_GROWN and (shell := nx.node_boundary(graph, group) - outliers):
+        best = max(sorted(shell), key=lambda node: score(group | {node}))
+        if score(group | {best}) <= score(group):
+            break
+        (group if means(group | {best})[0] > means(group)[0] else outliers).add(best)
+    kept = set(filter(belongs, group))
+    return kept if source in kept else {source}
+
+
+def grown_in_turn(net: cd.Network, grow: Callable[[nx.Graph, int], set[int]]) -> np.ndarray:
     """A partition from local expansion, started again and again at the best-connected node left."""
     graph, labels = net.to_networkx(), np.full(len(net.words), -1)
     for node in sorted(graph, key=graph.degree, reverse=True):
         if labels[node] < 0:
-            grown = np.array([*nx.community.greedy_source_expansion(graph, source=node, cutoff=100)])
+            grown = np.array([*grow(graph, node)])
             labels[grown[labels[grown] < 0]] = node
     return labels
 
@@ -117,8 +167,9 @@ def lfr(data: Path) -> pd.DataFrame:
         for seed, (net, truth) in enumerate(lfr_graphs(mu=mu)):
             found = {method: cd.detect(net, method, seed=seed).membership for method in ("tscda", "leiden", "lpa")}
             found["article"] = cd.detect(net, "tscda", seed=seed, form="article").membership
-            found["clauset"] = clauset(net)
-            rows += [(mu, name, nmi(truth, labels), f_score(truth, labels)) for name, labels in found.items()]
+            found |= {grow.__name__: grown_in_turn(net, grow) for grow in (clauset, lwp, chen)}
+            scores = {name: against(truth, labels) for name, labels in found.items()}
+            rows += [(mu, name, score["nmi"], score["f_score"]) for name, score in scores.items()]
     table = pd.DataFrame(rows, columns=["μ", "method", "NMI", "F"])
     return table.pivot_table(index="μ", columns="method", sort=False)
 

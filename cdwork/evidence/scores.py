@@ -17,10 +17,10 @@ Labels: TypeAlias = Partition | pd.Series | Mapping[Any, Any] | Sequence[Any] | 
 
 @checked
 def evaluate(part: Partition, truth: Labels | None = None) -> pd.Series:
-    """Modularity, coverage and conductance; given known labels, also NMI, AMI, ARI, accuracy and F1.
+    """Modularity, coverage and conductance; given known labels, also NMI, AMI, ARI, accuracy, F1 and F-score.
 
     `truth` maps words to labels, or lists the labels in the network's order. Words without one are left
-    out of those five scores.
+    out of those six scores.
     """
     graph = prepared(part.network, part.options.get("weighted", True))
     labels = each_assigned(part.membership)
@@ -38,7 +38,10 @@ def evaluate(part: Partition, truth: Labels | None = None) -> pd.Series:
 
 
 def against(truth: np.ndarray, found: np.ndarray) -> dict[str, float]:
-    """Agreement of two labellings. Accuracy and macro F1 pair each class with at most one community."""
+    """Agreement of two labellings. Accuracy and macro F1 pair each class with at most one community.
+
+    The F-score pairs none: it is the F1 of a node's community against its class, averaged over the nodes.
+    """
     from scipy.optimize import linear_sum_assignment
     from sklearn import metrics
 
@@ -52,6 +55,7 @@ def against(truth: np.ndarray, found: np.ndarray) -> dict[str, float]:
         "ari": float(metrics.adjusted_rand_score(truth, found)),
         "accuracy": float(table[paired].sum() / table.sum()),
         "f1": float(f1[paired].sum() / len(table)),
+        "f_score": float((table * f1).sum() / table.sum()),
     }
 
 
