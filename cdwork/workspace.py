@@ -7,8 +7,9 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Literal
 
+from cdwork import lessons
 from cdwork.manifest import MANIFEST, checksum
-from cdwork.messages import NOTHING, Text, joined, listing, suggestion
+from cdwork.messages import NOTHING, Text, joined, language, listing, suggestion
 from cdwork.options import check
 from cdwork.publishing import unwritable
 
@@ -151,14 +152,22 @@ def output_file(given: str | os.PathLike[str]) -> Path:
 
 
 def create(folder: Path) -> list[Path]:
-    """Add whatever a workspace lacks, and return the notebooks that were added. Nothing is overwritten."""
+    """Add whatever a workspace lacks, and return the notebooks that were added. Nothing is overwritten.
+
+    The lessons come in the user's language, under the same names in either.
+    """
     added = []
     try:
         for name in ("notebooks", "data/raw", "data/processed", PAPERS.parent):
             (folder / name).mkdir(parents=True, exist_ok=True)
         for notebook in sorted((BUNDLE / "notebooks").glob("*.ipynb")):
-            if not (copy := folder / "notebooks" / notebook.name).exists():
-                added.append(Path(shutil.copyfile(notebook, copy)))
+            if (copy := folder / "notebooks" / notebook.name).exists():
+                continue
+            if (lesson := BUNDLE / "lessons" / f"{notebook.stem}.txt").exists():
+                copy.write_text(lessons.notebook(lesson, language()), "utf-8", newline="\n")
+            else:
+                shutil.copyfile(notebook, copy)
+            added.append(copy)
         if not (folder / PAPERS).exists():
             shutil.copyfile(BUNDLE / PAPERS, folder / PAPERS)
     except OSError as error:
