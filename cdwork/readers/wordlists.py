@@ -21,7 +21,7 @@ from cdwork.workspace import names_a_file
 
 Synonyms: TypeAlias = dict[str, str] | dict[str, list[str]] | str | pd.DataFrame
 COMMA = re.compile("[,，、;；\t\n]")
-SPACE_IN_CHINESE = re.compile(rf"(?<=[{HAN_RANGE}])\s+|\s+(?=[{HAN_RANGE}])")
+SPACE_IN_CHINESE = re.compile(rf"(?<=[{HAN_RANGE}])\s+|(?<!\s)\s+(?=[{HAN_RANGE}])")
 HEADING = re.compile("words?|terms?|from|source|variant|synonyms?|标签词|词|词语|原词|同义词|停用词|序号")
 REPLACEMENT = re.compile("replace(by|ment|with)?|to|target|(合并|替换|归并|改)[为成]|(替换|标准|规范|目标)词")
 
@@ -44,7 +44,7 @@ def word_list(option: str, given: Any, corpus: Corpus | None = None) -> list[str
             return item.split()
         return SPACE_IN_CHINESE.split(item)
 
-    return list(dict.fromkeys(part for item in items for part in parts(item)))
+    return list(dict.fromkeys(part for item in items for part in parts(item) if part))
 
 
 def _held(corpus: Corpus, typed: set[str]) -> set[str]:

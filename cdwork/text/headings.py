@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from cdwork.text.cleaning import heading
 
@@ -54,16 +54,20 @@ def _spellings(name: str) -> tuple[str, ...]:
     return tuple(map(heading, (name, *halves.groups()) if halves else [name]))
 
 
+@cache
+def _alternatives(pattern: str) -> list[re.Pattern[str]]:
+    """An alternative ends at a bar that is outside all brackets."""
+    return [re.compile(each) for each in re.findall(r"(?:\((?:[^()]|\([^()]*\))*\)|[^|])+", pattern)]
+
+
 def named(names: Sequence[str], pattern: str) -> list[int]:
     """The positions of the names that are among the pattern's alternatives, the earlier alternatives first."""
     whole = re.compile(pattern).fullmatch
     found = [position for position, name in enumerate(names) if any(map(whole, _spellings(name)))]
-    # An alternative ends at a bar that is outside all brackets.
-    alternatives = re.findall(r"(?:\((?:[^()]|\([^()]*\))*\)|[^|])+", pattern)
 
     def rank(position: int) -> int:
         spellings = _spellings(names[position])
-        return next(n for n, each in enumerate(alternatives) if any(re.fullmatch(each, name) for name in spellings))
+        return next(n for n, each in enumerate(_alternatives(pattern)) if any(map(each.fullmatch, spellings)))
 
     return sorted(found, key=rank)
 
@@ -80,6 +84,7 @@ def find(names: Sequence[str], wanted: object) -> int | None:
     return next((n for n, name in enumerate(names) if heading(str(wanted)) in _spellings(name)), None)
 
 
-def field_of(name: object) -> str | None:
+@lru_cache(maxsize=50_000)
+def field_of(name: str) -> str | None:
     """The field that a name stands for, such as "authors" for 作者."""
-    return next((field for field in FIELDS if name == field or headed([str(name)], field)), None)
+    return next((field for field in FIELDS if name == field or headed([name], field)), None)

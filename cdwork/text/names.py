@@ -9,7 +9,8 @@ JOINT = "; "  # between the names of one record
 BETWEEN_NAMES = re.compile(r"[;；|\n]")
 BETWEEN_CHINESE_NAMES = re.compile(rf"[,，、/]|(?<=[{HAN_RANGE}]{{2}})\s+(?=[{HAN_RANGE}]{{2}})")
 AFTER_INITIALS = re.compile(r"( [A-Z][A-Z.-]{0,5}), (?![A-Z]\.|Jr)")  # Doe A., Roe B.
-FOOTNOTE = re.compile(r"\([\d\s]+\)|\[[\d,\s]+\]|[\d*]+$")  # Scopus's ids, and marks that point to addresses
+# Scopus's ids, and marks that point to addresses.
+FOOTNOTE = re.compile(r"\([\d\s]+\)|\[[\d,\s]+\]|(?<![\d*])[\d*]+$")
 WHOSE = re.compile(r"/?\[[^\[\]]*\]")  # the authors at an address, in Web of Science and CSSCI
 CHINESE_BODY = re.compile("大学|学院|学校|党校|研究|中心|公司|集团|[院所局部委厅系馆社站办会室行府处]$")
 # The first of these that an address holds names its institution, rather than a part of it.

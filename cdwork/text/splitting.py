@@ -11,7 +11,7 @@ COMMA = re.compile("[,，、]")
 BAR = re.compile("[|\t]")
 FIXED = {"names": SEMICOLON, "matched": re.compile("[,，、;；\n]")}
 # A slash or a space can be part of a Latin keyword, as in TCP/IP and Web 2.0.
-BESIDE_CHINESE = re.compile(rf"(?<=[{HAN_RANGE}])[/\s]+|[/\s]+(?=[{HAN_RANGE}])")
+BESIDE_CHINESE = re.compile(rf"(?<=[{HAN_RANGE}])[/\s]+|(?<![/\s])[/\s]+(?=[{HAN_RANGE}])")
 SENTENCE_END = re.compile(f"[{HAN_RANGE}]{{4}}[。！？]")
 TAGGED = re.compile("/[a-z]{1,5}$")  # 酒店/n, as taggers write it
 PYTHON_LIST = re.compile(r"""\[\s*(['"].*['"])?\s*\]""", re.DOTALL)  # as pandas saves a column of lists

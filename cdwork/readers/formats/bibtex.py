@@ -12,7 +12,7 @@ from cdwork.readers.records import Records
 from cdwork.text.cleaning import word
 
 KEY = re.compile(
-    r"^([ \t]*@(?!string|comment|preamble)\w+[ \t]*\{)(?:[^\n=]*,)?(?=\s*[\w -]+=)", re.MULTILINE | re.IGNORECASE
+    r"^([ \t]*@(?!string|comment|preamble)\w+[ \t]*\{)(?:[^\n=]*,)?(?=\s*[\w-][\w -]*=)", re.MULTILINE | re.IGNORECASE
 )
 TAGS = {
     "title": "title",
@@ -56,14 +56,21 @@ def bibtex_records(name: str, text: str) -> Records:
     for block in library.blocks:
         # An entry that repeats a field, as Scopus does for each funder, counts as failed but is whole.
         entry = block.ignore_error_block if isinstance(block, ParsingFailedBlock) else block
+        line = (block.start_line or 0) + 1
         if entry is None:
-            line = (block.start_line or 0) + 1
             raise InputError(
                 f"{name}, line {line}: this BibTeX entry is cut off or has an unclosed brace.",
                 f"{name} 第 {line} 行：这条 BibTeX 记录不完整，或有未闭合的花括号。",
             )
-        if isinstance(entry, Entry):
+        if not isinstance(entry, Entry):
+            continue
+        try:
             rows.append({each.key.lower(): _plain(each.key.lower(), str(each.value)) for each in entry.fields})
+        except RecursionError:
+            raise InputError(
+                f"{name}, line {line}: the LaTeX in this BibTeX entry is nested too deeply.",
+                f"{name} 第 {line} 行：这条 BibTeX 记录中的 LaTeX 命令嵌套过深。",
+            ) from None
     scopus = any("author_keywords" in row or row.get("source") == "Scopus" for row in rows)
     return Records.of_rows(name, "BibTeX", rows, SCOPUS_TAGS if scopus else TAGS)
 
@@ -80,5 +87,5 @@ def _plain(key: str, value: str) -> str:
     if "\\" in value or "{" in value:
         value = ESCAPED.sub(r"\1", value)
     if "\n" in value:
-        value = re.sub(r"\s*\n\s*", "\n" if key in LINE_LISTS else " ", value)
+        value = re.sub(r"(?<!\s)\s*\n\s*", "\n" if key in LINE_LISTS else " ", value)
     return word(value.replace(" and ", "; ") if key == "author" else value)

@@ -120,12 +120,10 @@ def archive(file: File) -> Iterator[zipfile.ZipFile]:
     """A zip or an xlsx, opened once its unpacked size is known to be safe."""
     try:
         with zipfile.ZipFile(io.BytesIO(file.data)) as packed:
-            within(
-                file.name,
-                sum(entry.file_size for entry in packed.filelist),
-                MOST_BYTES,
-                Text("bytes unpacked", "解压后的字节数"),
-            )
+            if any(entry.header_offset < 0 for entry in packed.filelist):
+                raise zipfile.BadZipFile  # bytes are missing, which zipfile would find only on seeking
+            size = sum(entry.file_size for entry in packed.filelist)
+            within(file.name, size, MOST_BYTES, Text("bytes unpacked", "解压后的字节数"))
             yield packed
     except ZIP_FAULTS:
         raise InputError(

@@ -18,7 +18,7 @@ from cdwork.model import Network
 from cdwork.readers.choices import KINDS, Choices, source_of
 from cdwork.readers.formats.files import File
 from cdwork.readers.formats.tables import number
-from cdwork.readers.limits import MOST_NODES, NODES, within
+from cdwork.readers.limits import MOST_NODES, MOST_UNLISTED_NODES, NODES, within
 from cdwork.text.cleaning import word
 
 SIGNATURES = {
@@ -172,8 +172,7 @@ def _pajek(text: str) -> ListedGraph:
             if section == "*vertices":
                 if found.labels:
                     break  # a project file goes on to partitions and further networks
-                within("*Vertices", size := int("".join(cells[1:2])), MOST_NODES, NODES)
-                found.labels = dict.fromkeys(map(str, range(1, size + 1)), "")
+                found.labels = _declared_vertices(int("".join(cells[1:2])), len(text))
         elif section == "*vertices":
             if cells[0] not in found.labels:
                 raise InputError(
@@ -198,6 +197,17 @@ def _pajek(text: str) -> ListedGraph:
             row += 1
             found.edges += [(str(row), str(n), w, True) for n, w in enumerate(cells, 1) if number(w) != 0]
     return found
+
+
+def _declared_vertices(size: int, characters: int) -> dict[str, str]:
+    """Pajek need not list its vertices, so one slip in their number could fill the memory."""
+    within("*Vertices", size, MOST_NODES, NODES)
+    if size > characters + MOST_UNLISTED_NODES:
+        raise InputError(
+            f"it declares {size:,} vertices, far more than so short a file can use",
+            f"文件声明了 {size:,} 个顶点，远多于其内容可能用到的数量",
+        )
+    return dict.fromkeys(map(str, range(1, size + 1)), "")
 
 
 def _pajek_lines(text: str) -> Iterator[tuple[int, list[str]]]:

@@ -9,17 +9,18 @@ from cdwork.readers.formats.tables import Table
 from cdwork.readers.records import Records
 from cdwork.text.cleaning import word
 
+ROW = re.compile(r"<tr\b[^<>]*>", re.IGNORECASE)
+CELL = re.compile(r"<t[dh]\b[^<>]*>", re.IGNORECASE)
+TAG = re.compile("</?[a-zA-Z][^<>]*>")
+
 
 def is_html_table(start: str) -> bool:
-    return bool(re.match(r"\s*<", start) and re.search(r"<table\b.*<tr\b", start, re.IGNORECASE | re.DOTALL))
+    after_table = "".join(re.split(r"<table\b", start, maxsplit=1, flags=re.IGNORECASE)[1:])
+    return bool(re.match(r"\s*<", start) and re.search(r"<tr\b", after_table, re.IGNORECASE))
 
 
 def html_table(name: str, text: str) -> Table:
-    flags = re.DOTALL | re.IGNORECASE
-    rows = [
-        [unescape(re.sub("</?[a-zA-Z][^<>]*>", "", cell)) for cell in re.split(r"<t[dh]\b[^>]*>", row, flags=flags)[1:]]
-        for row in re.split(r"<tr\b[^>]*>", text, flags=flags)[1:]
-    ]
+    rows = [[unescape(TAG.sub("", cell)) for cell in CELL.split(row)[1:]] for row in ROW.split(text)[1:]]
     return Table(name, lambda: enumerate(rows, 1))
 
 

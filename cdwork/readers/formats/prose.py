@@ -15,7 +15,7 @@ MARKUP = {
     "XML": r"<\?xml|<[a-z][\w:-]*(?:\s[^<>]*)?>(?=[\s\S]*</)",
     "JSON": r"""\[?\s*\{\s*["']|\[\s*[\["]\s*["\d]|\[\s*\n""",
     "RTF": r"\{\\rtf",
-    "LaTeX": r"(?:%.*\s*)*\\documentclass",
+    "LaTeX": r"(?:%.*\n\s*)*\\documentclass",
 }
 CITATION = r"\[[A-Z](?:/OL)?\]\s*[.．/]|\(\d{4}[a-z]?\)\. |\bdoi: ?10\.|PMID: ?\d"  # GB/T 7714, APA and PubMed
 # What most of a file consists of when it is a list of one of these.
@@ -107,7 +107,8 @@ def word_file(file: File, alone: bool) -> Prose | Table:
             document = docx.Document(io.BytesIO(file.data))
         lines = [word(Paragraph(each, document).text) for each in document.element.body.xpath(".//w:p")]
         tables = [[[cell.text for cell in row.cells] for row in table.rows] for table in document.tables if alone]
-    except (OpcError, KeyError, ValueError, SyntaxError):
+    # python-docx validates nothing, so a missing element or attribute shows as one of the last two.
+    except (OpcError, KeyError, ValueError, SyntaxError, AttributeError, TypeError):
         raise InputError(
             f"{file.name} is not a sound Word file. Open it in Word and save it as docx.",
             f"{file.name} 不是完好的 Word 文件。请用 Word 打开后另存为 docx。",

@@ -110,7 +110,7 @@ def tagged_records(name: str, text: str, dialect: Dialect) -> Records:
             columns[f"{label} (English)"] = [english for _, english in both]
     if dialect.opening == "PMID":
         ids = zip(*(columns[tag] for tag in ("PMID", "LID", "AID") if tag in columns), strict=True)
-        columns["DOI"] = ["".join(re.findall(r"(\S+)\s+\[doi\]", " ".join(row))[:1]) for row in ids]
+        columns["DOI"] = ["".join(re.findall(r"(?<!\S)(\S+)\s+\[doi\]", " ".join(row))[:1]) for row in ids]
     formats = tuple(form for form, known in DIALECTS.items() if known is dialect)
     return Records(name, columns, tagged=True, formats=formats).with_fields(dialect.tags)
 

@@ -57,7 +57,7 @@ def choose(records: Records, choices: Choices) -> Chosen:
     return chosen
 
 
-def _named(records: Records, wanted: object) -> Chosen:
+def _named(records: Records, wanted: str) -> Chosen:
     labels = list(records.columns)
     position = None if wanted in records.fields and wanted not in labels else headings.find(labels, wanted)
     if position is None:
