@@ -65,7 +65,7 @@ class Choices:
         return self.given.get(name, default)
 
     def refuse_unused(self, name: str, kind: Text) -> None:
-        for option in sorted(self.given.keys() - self.used):
+        if option := min(self.given.keys() - self.used, default=None):
             raise InputError(
                 f"The option {option} does not apply to {name}, which was read as {kind}.",
                 f"{name} 被识别为{spaced(kind.zh)}，不适用 {option} 选项。",

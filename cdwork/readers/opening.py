@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from enum import IntEnum, auto
 from itertools import islice
 from statistics import median
 from typing import Any
@@ -16,15 +17,16 @@ from cdwork.readers.formats import bibtex, delimited, markup, prose, tagged, wor
 from cdwork.readers.formats.files import File
 from cdwork.readers.formats.graph_files import graph, graph_format
 from cdwork.readers.formats.prose import Prose
-from cdwork.readers.formats.tables import SAMPLE_ROWS, Row, Table
+from cdwork.readers.formats.tables import SAMPLE_ROWS, Row, Table, header_only
 from cdwork.readers.layouts import columns
+from cdwork.readers.layouts.columns import Wordiness
 from cdwork.readers.layouts.coword import coword
 from cdwork.readers.layouts.edges import edges
 from cdwork.readers.layouts.recognising import likely_words, recognise
 from cdwork.readers.layouts.rows import has_header, table_records
 from cdwork.readers.layouts.selection import selection, transposed
 from cdwork.readers.layouts.word_list import word_frequencies
-from cdwork.readers.records import Records, is_web_of_science
+from cdwork.readers.records import WORD_FIELDS, Records, is_web_of_science
 from cdwork.text import headings
 from cdwork.text.cleaning import spread, word
 from cdwork.text.splitting import is_listed
@@ -33,6 +35,15 @@ from cdwork.text.splitting import is_listed
 Part = Corpus | Network | Records | Prose
 READERS = {"coword": coword, "similarity": coword, "selection": selection, "transposed": transposed, "edges": edges}
 GRAPH_SUFFIXES = (".gml", ".graphml", ".gexf", ".net", ".paj")
+
+
+class Fit(IntEnum):
+    """How well a sheet serves, from worst to best."""
+
+    UNKNOWN = auto()
+    WORD_LIST = auto()
+    POSSIBLE = auto()
+    SURE = auto()
 
 
 def open_file(file: File, choices: Choices, alone: bool) -> Part:
@@ -45,7 +56,7 @@ def open_file(file: File, choices: Choices, alone: bool) -> Part:
             f"{file.name} is not in a form that cdwork reads. Save it as docx or txt, with no password.",
             f"cdwork 无法读取 {file.name} 这种格式。请另存为不设密码的 docx 或 txt。",
         )
-    if file.data.startswith((workbooks.XLSX, workbooks.XLS)):
+    if workbooks.is_workbook(file):
         return _read_best(file, workbooks.sheets(file, choices.use("sheet")), choices)
     encoding = choices.use("encoding") or (file.encoding() if file.data else "utf-8")
     start = "".join(
@@ -53,7 +64,7 @@ def open_file(file: File, choices: Choices, alone: bool) -> Part:
     )
     if not start:
         if alone or file.suffix != ".txt":
-            raise InputError(f"{file.name} is empty.", f"{file.name} 是空的。")
+            raise file.empty_error()
         return Prose(file, [])
     if form := graph_format(start):
         return graph(file, form, encoding, choices)
@@ -94,13 +105,13 @@ def open_frame(frame: pd.DataFrame, choices: Choices) -> Part:
     labelled = not numbered or set(map(str, frame.index)) == set(map(str, frame.columns))
 
     def rows() -> Iterator[Row]:
-        yield 1, [frame.index.name or ""] * labelled + list(frame.columns)
+        yield 1, [frame.index.name or "", *frame.columns] if labelled else list(frame.columns)
         for start in range(0, len(frame), 1000):
             chunk = frame.iloc[start : start + 1000]
             cells: Any = chunk.to_numpy(dtype=object, copy=True)
             cells[pd.isna(cells)] = ""
             for line, (label, row) in enumerate(zip(chunk.index, cells.tolist(), strict=True), start + 2):
-                yield line, [label] * labelled + row
+                yield line, [label, *row] if labelled else row
 
     table = Table("DataFrame", rows)
     if not table.head or frame.empty:
@@ -120,22 +131,29 @@ def _bibliography(file: File, encoding: str, start: str) -> Records | None:
 
 def _read_best(file: File, tables: Iterable[Table], choices: Choices) -> Part:
     """Read the first table that has the layout asked for, or else any known one, or else any content."""
-    best: tuple[int, Table, str | None] | None = None
+    best: tuple[Fit, Table, str | None] | None = None
     for table in filter(lambda table: table.head, tables):
         layout = recognise(table)
-        rank = 0 if layout is None else 1 if layout == "frequencies" else 2 + _is_wanted(table, layout, choices)
-        if rank == 3 and not _is_sure(table, layout):
-            rank = 2  # any table of numbers or remarks has this shape, so a later sheet may fit better
-        if best is None or rank > best[0]:
-            best = rank, table, layout
-        if rank == 3:
+        fit = _fit(table, layout, choices)
+        if best is None or fit > best[0]:
+            best = fit, table, layout
+        if fit is Fit.SURE:
             break
     if best is None:
-        raise InputError(f"{file.name} is empty.", f"{file.name} 是空的。")
+        raise file.empty_error()
     return _read_table(*best[1:], choices)
 
 
-def _is_sure(table: Table, layout: str | None) -> bool:
+def _fit(table: Table, layout: str | None, choices: Choices) -> Fit:
+    if layout is None:
+        return Fit.UNKNOWN
+    if layout == "frequencies":
+        return Fit.WORD_LIST
+    return Fit.SURE if _is_wanted(table, layout, choices) and _is_sure(table, layout) else Fit.POSSIBLE
+
+
+def _is_sure(table: Table, layout: str) -> bool:
+    """Any table of numbers or remarks has the shape of a matrix or of documents, so a later sheet may fit better."""
     if layout == "documents":
         return bool(columns.headed_columns(table))
     return layout not in ("selection", "transposed") or columns.identifier_column(table) is not None
@@ -156,13 +174,13 @@ def _read_text(file: File, encoding: str, choices: Choices, alone: bool) -> Part
     separator, asked = choices.use("separator"), choices.given.get("kind")
     lines, columned = delimited.whole_lines(file, encoding), None
     if not lines.head:
-        raise InputError(f"{file.name} is empty.", f"{file.name} 是空的。")
+        raise file.empty_error()
     first = lines.header[0]
     if columns.headed_columns(lines) and not re.search("[,;\t|，；]", first):
         return _read_table(delimited.single_column(file, encoding, lines), None, choices, headed=True)
     for table in delimited.readings(file, encoding, separator):
         if not table.head:
-            raise InputError(f"{file.name} is empty.", f"{file.name} 是空的。")
+            raise file.empty_error()
         # Among other files, writing that merely happens to fall into columns is still one of the documents.
         unlikely = not alone and not separator and file.suffix == ".txt" and table.separator != "\t"
         layout = recognise(table)
@@ -200,7 +218,7 @@ def _is_table(file: File, table: Table, unlikely: bool) -> bool:
     tabular = file.suffix in (".csv", ".tsv") and table.separator in ",;\t|"
     if not (table.even or tabular):
         return False
-    if named := columns.headed_columns(table, (*columns.WORD_FIELDS, "title")):
+    if named := columns.headed_columns(table, (*WORD_FIELDS, "title")):
         texts = table.values(named[0])
         single = max(map(len, texts)) <= 4 or all(text.isascii() and text.isalpha() for text in texts)
         return (
@@ -208,7 +226,7 @@ def _is_table(file: File, table: Table, unlikely: bool) -> bool:
             or not single
             or bool(columns.headed_columns(table, ("keywords", "segmented", "matched")))
         )
-    if not (wordy := columns.wordy_columns(table, 1)):
+    if not (wordy := columns.wordy_columns(table, Wordiness.PHRASES)):
         return not unlikely
     # With no telling heading, a table has a column of numbers or of a few labels beside its text.
     others = [table.values(column) for column in table.columns if column not in wordy]
@@ -252,15 +270,12 @@ def _read_table(table: Table, recognised: str | None, choices: Choices, headed: 
     named = "column" in choices.given
     layout = choices.use("kind", "documents" if named else recognised)
     if not table.sample and layout != "edges" and not (layout in DOCUMENT_KINDS and len(table.columns) == 1):
-        raise InputError(
-            f"{table.name} has a header or a single line, and no data under it.",
-            f"{table.name} 只有表头或只有一行，下面没有数据。",
-        )
+        raise header_only(table.name)
     if layout == "frequencies":
         return word_frequencies(table)
     if layout in READERS:
         return READERS[layout](table, choices)
-    single = not columns.wordy_columns(table, 2) and not columns.headed_columns(table)
+    single = not columns.wordy_columns(table, Wordiness.PROSE) and not columns.headed_columns(table)
     if layout in ("segmented", "keywords") and single and len(table.columns) > 1 and not named:
         return table_records(delimited.joined_cells(table), headed=False)
     guessed = recognised == "documents" and not named and not is_web_of_science(table.header)

@@ -141,7 +141,9 @@ def _read_paths(paths: list[Path], choices: Choices) -> Corpus | Network:
         counted = 0
         for file in progress(files, label=Text(f"Opening {name}", f"正在打开 {name}")):
             parts.append(open_file(file, choices, alone=len(files) == 1))
-            if (counted := counted + isinstance(parts[-1], Corpus | Network)) > GOOSEEKER_TABLES:
+            if isinstance(parts[-1], Corpus | Network):
+                counted += 1
+            if counted > GOOSEEKER_TABLES:
                 raise Strangers(
                     f"{name} has more matrices than one export does. Read one at a time.",
                     f"{name} 中的矩阵多于一次导出应有的数量。请逐个读取。",
@@ -189,7 +191,8 @@ def _load_all(name: str, paths: list[Path]) -> tuple[list[File], list[str]]:
             if path.suffix.lower() == ".zip" and file.suffix in UNREAD_SUFFIXES:
                 unread.append(file.name)
             else:
-                within(name, size := size + len(file.data), MOST_BYTES, BYTES)
+                size += len(file.data)
+                within(name, size, MOST_BYTES, BYTES)
                 files.append(file)
     return files, unread
 

@@ -92,7 +92,8 @@ class Records:
             return
         self.origins[name] = labels
         cells = filled(self.columns[labels[0]])
-        for label in () if name in WORD_FIELDS and not self.tagged else labels[1:]:
+        fallbacks = [] if name in WORD_FIELDS and not self.tagged else labels[1:]
+        for label in fallbacks:
             cells = [first or second for first, second in zip(cells, filled(self.columns[label]), strict=True)]
         self.fields[name] = list(map(cache(TIDY[name]), cells)) if name in TIDY else cells
 
@@ -122,7 +123,8 @@ def unused(label: str, taken: Iterable[str]) -> str:
     """The label, with a number added if it is taken."""
     taken, number, free = set(taken), 1, label
     while free in taken:
-        free = f"{label} ({(number := number + 1)})"
+        number += 1
+        free = f"{label} ({number})"
     return free
 
 

@@ -91,10 +91,10 @@ def synonym_map(given: Any) -> dict[str, str]:
         for key, value in given.items():
             grouped = isinstance(value, list | tuple | set)
             pairs += [(word(v), word(key)) for v in value] if grouped else [(word(key), word(value or ""))]
-        for variant in (variant for variant, kept in pairs if not kept):
+        if unreplaced := [variant for variant, kept in pairs if not kept]:
             raise InputError(
-                f"synonyms: {variant} has no word to replace it. To remove it, use drop.",
-                f"synonyms：没有指定“{variant}”要替换成哪个词。如需删除它，请使用 drop。",
+                f"synonyms: {unreplaced[0]} has no word to replace it. To remove it, use drop.",
+                f"synonyms：没有指定“{unreplaced[0]}”要替换成哪个词。如需删除它，请使用 drop。",
             )
     else:
         raise InputError(
@@ -144,7 +144,7 @@ def _end_of_chain(variant: str, direct: dict[str, str]) -> str:
 def _headed_rows(path: folders.PathLike) -> tuple[list[str], list[list[str]]]:
     """A file's header, if it has one, and its other rows, each from its first filled cell on."""
     file = files.load(folders.as_paths(path)[0])[0]
-    if file.data.startswith((workbooks.XLSX, workbooks.XLS)):
+    if workbooks.is_workbook(file):
         table = next(workbooks.sheets(file), None)
     else:
         encoding = file.encoding()
@@ -154,7 +154,7 @@ def _headed_rows(path: folders.PathLike) -> tuple[list[str], list[list[str]]]:
             table = Table(file.name, lambda: enumerate(lines, 1))
     rows = [[*dropwhile(not_, map(word, cells))] for _, cells in (table.rows() if table else ())]
     if not rows:
-        raise InputError(f"{file.name} is empty.", f"{file.name} 是空的。")
+        raise file.empty_error()
     first, second, *_ = map(heading, [*rows[0], ""])
     if (file.suffix != ".txt" and HEADING.fullmatch(first)) or (
         first in ("label", "word", "原词") and REPLACEMENT.fullmatch(second)

@@ -58,13 +58,17 @@ def spread(cells: Sequence[str], most: int = 500) -> list[str]:
     lots = np.fromiter(map(crc32, map(methodcaller("encode", "utf-8", "replace"), cells)), np.uint32, len(cells))
     ordered = np.sort(lots)
     distinct = ordered[np.diff(ordered, prepend=0) > 0]  # a blank cell's lot is 0
-    drawn = {cells[row] for row in np.flatnonzero((lots > 0) & (lots <= distinct[:most].max(initial=0))).tolist()}
+    last_drawn = distinct[:most].max(initial=0)
+    drawn = {cells[row] for row in np.flatnonzero((lots > 0) & (lots <= last_drawn)).tolist()}
     return sorted(cell[:2000] for cell in drawn)
 
 
 def any_of(words: Iterable[str]) -> str:
     """A pattern for these words, the longest first, that does not match inside a Latin word."""
-    return "|".join(
-        "(?<![A-Za-z])" * each[0].isascii() + re.escape(each) + "(?![A-Za-z])" * each[-1].isascii()
-        for each in sorted(words, key=len, reverse=True)
-    )
+    return "|".join(map(_whole, sorted(words, key=len, reverse=True)))
+
+
+def _whole(text: str) -> str:
+    before = "(?<![A-Za-z])" if text[0].isascii() else ""
+    after = "(?![A-Za-z])" if text[-1].isascii() else ""
+    return before + re.escape(text) + after

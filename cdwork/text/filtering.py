@@ -13,6 +13,7 @@ from cdwork.privacy import masked
 from cdwork.text import headings
 from cdwork.text.cleaning import any_of, word
 from cdwork.text.dates import when
+from cdwork.text.leaving import only_documents
 from cdwork.text.names import JOINT
 
 TESTS = {
@@ -49,8 +50,7 @@ def keep_where(corpus: Corpus, where: Any) -> Corpus:
             conditions.append(_in_words(str(name), column, test, values))
     if not conditions:
         return corpus
-    corpus = corpus.take(np.flatnonzero(kept))
-    corpus = corpus.select(np.flatnonzero(np.asarray(corpus.frequency)))
+    corpus = only_documents(corpus, kept)
     if len(corpus.words) < 2:
         raise InputError(
             f"where leaves {kept.sum():,} documents and under two words: {'; '.join(conditions)}.",
@@ -81,7 +81,9 @@ def column_named(corpus: Corpus, name: str, option: str) -> pd.Series:
     names, field = list(table.columns), headings.field_of(name)
     position = headings.find(names, name)
     if name == "text" or (position is None and field == "text"):
-        parts = [*([table["title"].fillna("")] if "title" in names else []), *filter(None, [corpus.texts])]
+        parts = [table["title"].fillna("")] if "title" in names else []
+        if corpus.texts:
+            parts.append(corpus.texts)
         if parts:
             return pd.Series(list(map("\n".join, zip(*parts, strict=True))), dtype=object, name="text")
     # A heading such as 发表时间 or AU stands for its field, which is the same in every file.
@@ -94,7 +96,7 @@ def column_named(corpus: Corpus, name: str, option: str) -> pd.Series:
     raise unknown(
         Text(f"column of {corpus.source.name} in {option}:", f"{option}：{corpus.source.name} 的列"),
         name,
-        [*names[:40], *["text"] * bool(corpus.texts)],
+        [*names[:40], "text"] if corpus.texts else names[:40],
     )
 
 

@@ -1,7 +1,7 @@
 """What the headings of real tables mean. Each pattern lists names as `heading` spells them, the best first."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache, lru_cache
 
 from cdwork.text.cleaning import heading
@@ -85,6 +85,6 @@ def find(names: Sequence[str], wanted: object) -> int | None:
 
 
 @lru_cache(maxsize=50_000)
-def field_of(name: str) -> str | None:
+def field_of(name: Hashable) -> str | None:
     """The field that a name stands for, such as "authors" for 作者."""
-    return next((field for field in FIELDS if name == field or headed([name], field)), None)
+    return next((field for field in FIELDS if name == field or headed([str(name)], field)), None)

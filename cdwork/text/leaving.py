@@ -21,16 +21,19 @@ def without_documents(corpus: Corpus, given: Any) -> Corpus:
         )
     told = []
     for why, ids in lists.items():
-        size, reason = (
-            int(known.isin(list(map(str, ids))).sum()),
-            Text(f" (“{why}”)", f"（“{why}”）") if why else NOTHING,
-        )
+        size = int(known.isin(list(map(str, ids))).sum())
+        reason = Text(f" (“{why}”)", f"（“{why}”）") if why else NOTHING
         told.append(Text(f"We left out {counted(size, unit)}{reason}.", f"排除了 {size:,} 篇{unit.zh}{reason.zh}。"))
-    corpus = corpus.take(np.flatnonzero(~known.isin(unwanted)))
-    corpus = corpus.select(np.flatnonzero(np.asarray(corpus.frequency)))
+    corpus = only_documents(corpus, ~known.isin(unwanted))
     if len(corpus.words) < 2:
         raise InputError("leave_out leaves under two words.", "排除这些文档后，剩下的词不足两个。")
     return corpus.noting(*told).stating(*told).edited(leave_out=lists)
+
+
+def only_documents(corpus: Corpus, kept: np.ndarray) -> Corpus:
+    """The documents at which `kept` is true, and only the words that they hold."""
+    corpus = corpus.take(np.flatnonzero(kept))
+    return corpus.select(np.flatnonzero(np.asarray(corpus.frequency)))
 
 
 def _ids(given: Any) -> list[Any]:

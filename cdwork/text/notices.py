@@ -41,6 +41,7 @@ def own_words(text: str) -> str:
     ['.', '.', ':房间干净', '.', '.']
     """
     text = LINK.sub(" . ", text)
-    for sign, notice in NOTICES if ANY_SIGN.search(text) else ():
-        text = notice.sub(" . ", text) if sign.search(text) else text
+    if ANY_SIGN.search(text):
+        for sign, notice in NOTICES:
+            text = notice.sub(" . ", text) if sign.search(text) else text
     return masked(text, " . ")

@@ -1,6 +1,7 @@
 """Joins the English words that nearly always come together, such as "machine learning", into one."""
 
 import numpy as np
+from scipy import sparse
 
 from cdwork.text.tokens import Tokens
 
@@ -25,10 +26,10 @@ def _join_pairs(tokens: Tokens) -> Tokens:
     places = _phrase_starts(tokens.renamed(map(_stem, tokens.words)))
     if not len(places):
         return tokens
-    codes, size = tokens.codes.copy(), len(tokens.words)
-    pairs, new_code = np.unique(_pair_codes(codes, places, size), return_inverse=True)
-    phrases = [f"{tokens.words[pair // size]} {tokens.words[pair % size]}" for pair in pairs.tolist()]
-    codes[places] = size + new_code
+    firsts, seconds, pair_at = _distinct_pairs(tokens, places)
+    phrases = [f"{tokens.words[first]} {tokens.words[second]}" for first, second in zip(firsts, seconds, strict=True)]
+    codes = tokens.codes.copy()
+    codes[places] = len(tokens.words) + pair_at
     starts = tokens.starts - np.searchsorted(places + 1, tokens.starts)
     return Tokens([*tokens.words, *phrases], np.delete(codes, places + 1), starts)
 
@@ -38,25 +39,42 @@ def _stem(word: str) -> str:
     return word.lower().removesuffix("s").removesuffix("ie").removesuffix("y") if word.isascii() else ""
 
 
-def _pair_codes(codes: np.ndarray, places: np.ndarray, size: int) -> np.ndarray:
-    return codes[places].astype(np.int64) * size + codes[places + 1]
+def _distinct_pairs(tokens: Tokens, places: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The first and second word of each pair that starts at one of the places, and which pair each place has."""
+    shape = len(tokens.words), len(tokens.words)
+    cells = np.ravel_multi_index((tokens.codes[places], tokens.codes[places + 1]), shape)
+    distinct, pair_at = np.unique(cells, return_inverse=True)
+    firsts, seconds = np.unravel_index(distinct, shape)
+    return firsts, seconds, pair_at
+
+
+def _common_neighbours(tokens: Tokens) -> np.ndarray:
+    """The places at which a word and the next differ, and are both common enough for a phrase."""
+    codes = tokens.codes
+    common = np.append(tokens.uses() >= FEWEST_DOCUMENTS, False)[codes]  # a gap reads the last entry
+    neighbours = np.append(common[:-1] & common[1:] & (codes[:-1] != codes[1:]), False)
+    neighbours[tokens.starts[1:] - 1] = False  # the next word is another document's
+    return np.flatnonzero(neighbours)
+
+
+def _documents_with(tokens: Tokens, places: np.ndarray, pair_at: np.ndarray) -> np.ndarray:
+    """How many documents hold each pair."""
+    document_at = np.searchsorted(tokens.starts, places, "right")
+    pairs_by_documents = sparse.csr_array((np.ones(len(places)), (pair_at, document_at)))
+    return np.diff(pairs_by_documents.indptr)
 
 
 def _phrase_starts(tokens: Tokens) -> np.ndarray:
     """The places at which a word and the next make a set phrase."""
-    codes, uses, size = tokens.codes, tokens.uses(), len(tokens.words)
-    common = np.append(uses >= FEWEST_DOCUMENTS, False)[codes]  # a gap reads the last entry
-    neighbours = np.append(common[:-1] & common[1:] & (codes[:-1] != codes[1:]), False)
-    neighbours[tokens.starts[1:] - 1] = False  # the next word is another document's
-    places = np.flatnonzero(neighbours)
-    pairs, pair_at, together = np.unique(_pair_codes(codes, places, size), return_inverse=True, return_counts=True)
-    first, second = (uses[side] for side in np.divmod(pairs, max(size, 1)))
-    likely = (together >= LEAST_SHARE * np.minimum(first, second)) & (
-        together * len(codes) >= LEAST_LIFT * first * second
-    )
-    documents = np.searchsorted(tokens.starts, places, "right")
-    held = np.bincount(np.unique(documents * len(pairs) + pair_at) % max(len(pairs), 1), minlength=len(pairs))
+    places = _common_neighbours(tokens)
+    if not len(places):
+        return places
+    firsts, seconds, pair_at = _distinct_pairs(tokens, places)
+    uses, together = tokens.uses(), np.bincount(pair_at)
+    usual = together >= LEAST_SHARE * np.minimum(uses[firsts], uses[seconds])
+    beyond_chance = together * len(tokens.codes) >= LEAST_LIFT * uses[firsts] * uses[seconds]
+    widespread = _documents_with(tokens, places, pair_at) >= FEWEST_DOCUMENTS
+    strength = np.zeros(len(tokens.codes) + 1, np.int32)
+    strength[places] = np.where(usual & beyond_chance & widespread, together, 0)[pair_at]
     # Where two pairs overlap, the commoner wins, and on a tie the first.
-    strength = np.zeros(len(codes) + 1, np.int32)
-    strength[places] = (together * (likely & (held >= FEWEST_DOCUMENTS)))[pair_at]
     return places[(strength[places] > strength[places - 1]) & (strength[places] >= strength[places + 1])]

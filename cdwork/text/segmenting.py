@@ -90,11 +90,10 @@ class Segmenter:
             return text
         if len(text) < 2 or not tag.startswith(self._tags) or not any(map(str.isalpha, text)):
             return ""
-        if text.isascii() and not text.isupper():  # IT and WHO are subjects
-            return text if text.lower() not in stop_words(False) else ""
-        return text if text.lower() not in stop_words(True) else ""
+        english = text.isascii() and not text.isupper()  # IT and WHO are subjects
+        return "" if text.lower() in stop_words(chinese=not english) else text
 
 
 def _is_content(english: str) -> bool:
     contracted = english.endswith(("n't", "'m", "'re", "'ve", "'ll", "'d"))
-    return len(english) > 1 and english[0].isalpha() and not contracted and english not in stop_words(False)
+    return len(english) > 1 and english[0].isalpha() and not contracted and english not in stop_words(chinese=False)

@@ -50,6 +50,9 @@ class File:
     def suffix(self) -> str:
         return PurePath(self.name).suffix.lower()
 
+    def empty_error(self) -> InputError:
+        return InputError(f"{self.name} is empty.", f"{self.name} 是空的。")
+
     def encoding(self) -> str:
         import chardet
 

@@ -20,7 +20,7 @@ MARKUP = {
 CITATION = r"\[[A-Z](?:/OL)?\]\s*[.．/]|\(\d{4}[a-z]?\)\. |\bdoi: ?10\.|PMID: ?\d"  # GB/T 7714, APA and PubMed
 # What most of a file consists of when it is a list of one of these.
 LINES = {
-    Text("a list of references", "参考文献列表"): (rf".{{0,400}}(?:{CITATION}).{{0,300}}$"),
+    Text("a list of references", "参考文献列表"): rf".{{0,400}}(?:{CITATION}).{{0,300}}$",
     Text("a chat log or subtitles", "聊天记录或字幕"): (
         r"(?:.{0,30}\b\d{4}[-/]\d\d?[-/]\d\d? \d\d?:\d\d[^,。\n]{0,50}|[\d:,.]+ --> .*)\n.*"
     ),

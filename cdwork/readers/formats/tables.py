@@ -48,6 +48,12 @@ def letters(column: int) -> str:
     return (letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
+def header_only(name: str) -> InputError:
+    return InputError(
+        f"{name} has a header or a single line, and no data under it.", f"{name} 只有表头或只有一行，下面没有数据。"
+    )
+
+
 class Table:
     """Rows that can be read more than once. `header` and `sample` show its layout, which its reader then checks."""
 
@@ -146,7 +152,7 @@ class Table:
             self.note(f"Set aside above the table: {above}", f"已略去表格上方的内容：{above}")
         header, first = self.header, self.columns[0]
         repeatable = headed and len(self.columns) > 1
-        for line, cells in self.rows(self.header_line + headed):
+        for line, cells in self.rows(self.header_line + 1 if headed else self.header_line):
             if len(cells) < len(header):
                 cells = [*cells, *[""] * (len(header) - len(cells))]
             # Exports that were pasted together repeat their header.

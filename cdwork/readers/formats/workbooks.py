@@ -21,6 +21,10 @@ UNCALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 MOST_EMPTY_CELLS = 5_000_000
 
 
+def is_workbook(file: File) -> bool:
+    return file.data.startswith((XLSX, XLS))
+
+
 def sheets(file: File, wanted: object = None) -> Iterator[Table]:
     """The wanted sheet, by name or number, or else each visible sheet that holds anything."""
     import python_calamine as calamine
@@ -88,6 +92,11 @@ def _sheet_parts(file: File) -> dict[str, str]:
             ) from None
 
 
+def _column_number(name: bytes) -> int:
+    """1 for A, and 27 for AA."""
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(name)))
+
+
 def _check_sheet(packed: zipfile.ZipFile, part: str, name: str) -> None:
     """Refuse what calamine would abort on (a vast bounding box) or read as blank (a bare formula)."""
     width = height = filled = 0
@@ -98,7 +107,7 @@ def _check_sheet(packed: zipfile.ZipFile, part: str, name: str) -> None:
             if last := LAST_ROW.match(chunk + end):
                 columns = COLUMN.findall(chunk)
                 widest = max(set(columns), key=lambda column: (len(column), column))
-                width = max(width, sum((code - 64) * 26**power for power, code in enumerate(widest[::-1])))
+                width = max(width, _column_number(widest))
                 height, filled = max(height, int(last[1])), filled + len(columns)
             if width * height > min(MOST_SHEET_CELLS, MOST_EMPTY_CELLS + 1000 * filled):
                 raise InputError(

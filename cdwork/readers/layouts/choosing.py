@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from cdwork.messages import InputError, Text, listing, unknown
+from cdwork.messages import NOTHING, InputError, Text, listing, unknown
 from cdwork.readers.choices import Choices
-from cdwork.readers.layouts.columns import length, may_hold_words, wordiness
+from cdwork.readers.layouts.columns import Wordiness, length, may_hold_words, wordiness
 from cdwork.readers.records import WORD_FIELDS, Records, filled
 from cdwork.text import headings
 from cdwork.text.cleaning import spread, word
@@ -88,7 +88,8 @@ def _best(records: Records, asked: str | None) -> Chosen:
         return _field(records, "text")
     if "abstract" in fields:
         return _titles_and_abstracts(records)
-    if guess := _by_content(records, least=2 if fields.keys() & {"text", "title"} else 1):
+    least = Wordiness.PROSE if fields.keys() & {"text", "title"} else Wordiness.PHRASES
+    if not records.tagged and (guess := _by_content(records, least)):
         return guess
     for name in ("text", "title", *lists):
         if name in fields:
@@ -126,10 +127,10 @@ def _titles_and_abstracts(records: Records) -> Chosen:
     return chosen
 
 
-def _by_content(records: Records, least: int) -> Chosen | None:
+def _by_content(records: Records, least: Wordiness) -> Chosen | None:
     """The column with far the most to say, among those of this `wordiness` or more."""
     scores = {}
-    for label, cells in records.columns.items() if not records.tagged else ():
+    for label, cells in records.columns.items():
         if may_hold_words(label) and (sample := spread(filled(cells), 100)) and (level := wordiness(sample)) >= least:
             scores[label] = level, length(sample) * len(set(cells))
     if not scores:
@@ -162,9 +163,11 @@ def _note_choice(records: Records, chosen: Chosen) -> None:
         others += [
             label
             for label, cells in records.columns.items()
-            if label not in (*read, *others) and may_hold_words(label) and wordiness(spread(cells, 50)) == 2
+            if label not in (*read, *others)
+            and may_hold_words(label)
+            and wordiness(spread(cells, 50)) is Wordiness.PROSE
         ]
-    rest = Text(f", not from {listing(others, 4)}", f"，未使用 {listing(others, 4, '、')}") if others else Text("", "")
+    rest = Text(f", not from {listing(others, 4)}", f"，未使用 {listing(others, 4, '、')}") if others else NOTHING
     records.note(
         f"The words come from the column {' and '.join(read)}{rest}; the option column changes this.",
         f"词取自 {' 和 '.join(read)} 列{rest.zh}；可用 column 选项指定。",

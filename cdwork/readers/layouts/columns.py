@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from enum import IntEnum, auto
 from statistics import mean
 
 from cdwork.readers.formats.tables import Table
@@ -32,6 +33,12 @@ SENTENCE = re.compile(r"[。！？，]|[a-z]{2}[.!?](\s|$)")
 SENTIMENTS = {"正面", "负面", "中性", "积极", "消极"}
 
 
+class Wordiness(IntEnum):
+    NONE = auto()
+    PHRASES = auto()  # which could also be names or titles
+    PROSE = auto()  # or lists of words
+
+
 def length(cells: Sequence[str]) -> float:
     """The mean number of words in the cells, roughly. Links and numbers count for nothing."""
     texts = [LINK.sub(" ", cell[:500]) for cell in cells if cell not in MISSING]
@@ -39,16 +46,15 @@ def length(cells: Sequence[str]) -> float:
     return mean(words) if texts else 0
 
 
-def wordiness(cells: Sequence[str]) -> int:
-    """2 for prose or lists of words; 1 for phrases, which could also be names or titles; 0 for anything else."""
+def wordiness(cells: Sequence[str]) -> Wordiness:
     words = length(cells)
     if words < 1.5:
-        return 0
+        return Wordiness.NONE
     sentences = words >= 3 and 3 * sum(bool(SENTENCE.search(cell)) for cell in cells) >= len(cells)
     parted = mean(len(re.findall(rf"[;；|]\s*\w|', '|(?<=[{HAN_RANGE}])[,、/ ]+\w", cell)) for cell in cells) >= 1
     if words >= 8 or sentences or (parted and is_listed(list(cells))):
-        return 2
-    return int(words >= 3)
+        return Wordiness.PROSE
+    return Wordiness.PHRASES if words >= 3 else Wordiness.NONE
 
 
 def may_hold_words(label: str) -> bool:
@@ -68,7 +74,7 @@ def headed_columns(table: Table, fields: Sequence[str] = WORD_FIELDS) -> list[in
     ]
 
 
-def wordy_columns(table: Table, least: int) -> list[int]:
+def wordy_columns(table: Table, least: Wordiness) -> list[int]:
     """The columns, whatever their headings, whose cells have at least this `wordiness`."""
     return [
         column

@@ -81,24 +81,11 @@ def square(table: Table, block: Block, choices: Choices) -> Corpus | Network:
             table.note("The diagonal was set aside.", "已略去对角线。")
         return Network(tuple(words), pairs, directed=True, source=source_of(table.name, "coword", table.notes))
 
-    orders = np.arange(len(words)), np.array([place[name] for name in words])
-    sides = (order[entry_rows(pairs)] < order[pairs.indices] for order in orders)
-    if pairs.nnz and any(above.all() or not above.any() for above in sides):
+    column_order, row_order = np.arange(len(words)), np.array([place[name] for name in words])
+    if _is_triangle(pairs, column_order) or _is_triangle(pairs, row_order):
         table.note("Only one triangle was filled, and it was mirrored.", "矩阵只填了一半，已按对称补全。")
     else:
-        difference = (pairs - pairs.T).tocoo()
-        for entry in np.flatnonzero(difference.data > 1e-9 * pairs.data.max(initial=0))[:1]:
-            i, j = sorted((difference.row[entry], difference.col[entry]))
-            raise InputError(
-                f"{table.name} is asymmetric: {words[i]} with {words[j]} is {pairs[i, j]:.12g} in cell "
-                f"{letters(block.columns[j])}{block.lines[i]} but {pairs[j, i]:.12g} in cell "
-                f"{letters(block.columns[i])}{block.lines[j]}. Correct one, or give the option directed.",
-                f"{table.name} 不对称："
-                f"“{words[i]}”与“{words[j]}”"
-                f"在单元格 {letters(block.columns[j])}{block.lines[i]} 中是 {pairs[i, j]:.12g}，"
-                f"在单元格 {letters(block.columns[i])}{block.lines[j]} 中却是 {pairs[j, i]:.12g}。请改正其中一个，"
-                "或设置 directed 选项。",
-            )
+        _refuse_asymmetry(table, block, pairs)
     pairs = pairs.maximum(pairs.T).tocsr()
     if (choices.given.get("kind") or _holds(table, pairs, diagonal)) == "similarity":
         table.note(
@@ -107,23 +94,50 @@ def square(table: Table, block: Block, choices: Choices) -> Corpus | Network:
             "表中的数值是相似度而不是次数，因此直接用作边的权重；如需按次数处理，请设置 kind='coword'。",
         )
         return Network(tuple(words), pairs, source=source_of(table.name, "similarity", table.notes))
-    frequency: np.ndarray | None = diagonal if diagonal.any() else None
-    low = np.unique(pairs.indices[pairs.data > diagonal[pairs.indices]])
-    if frequency is not None and 0 < 2 * len(low) <= len(words):
-        names = [words[position] for position in low]
-        table.note(
-            f"The diagonal is below a co-word count, which a frequency cannot be, for: {listing(names)}.",
-            f"以下词的对角线数值小于其共现次数，请核对：{listing(names, separator='、')}。",
-        )
-    elif frequency is not None and len(low):
-        frequency = None
+    frequency = _frequency(table, words, pairs, diagonal)
+    return Corpus(
+        tuple(words), pair_counts=pairs, word_counts=frequency, source=source_of(table.name, "coword", table.notes)
+    )
+
+
+def _is_triangle(pairs: sparse.csr_array, order: np.ndarray) -> bool:
+    """Whether, with the words in this order, all the counts lie on one side of the diagonal."""
+    above = order[entry_rows(pairs)] < order[pairs.indices]
+    return pairs.nnz > 0 and (above.all() or not above.any())
+
+
+def _refuse_asymmetry(table: Table, block: Block, pairs: sparse.csr_array) -> None:
+    difference = (pairs - pairs.T).tocoo()
+    unequal = np.flatnonzero(difference.data > 1e-9 * pairs.data.max(initial=0))
+    if not len(unequal):
+        return
+    i, j = sorted((difference.row[unequal[0]], difference.col[unequal[0]]))
+    upper, lower = f"{letters(block.columns[j])}{block.lines[i]}", f"{letters(block.columns[i])}{block.lines[j]}"
+    raise InputError(
+        f"{table.name} is asymmetric: {block.words[i]} with {block.words[j]} is {pairs[i, j]:.12g} in cell {upper} "
+        f"but {pairs[j, i]:.12g} in cell {lower}. Correct one, or give the option directed.",
+        f"{table.name} 不对称：“{block.words[i]}”与“{block.words[j]}”在单元格 {upper} 中是 {pairs[i, j]:.12g}，"
+        f"在单元格 {lower} 中却是 {pairs[j, i]:.12g}。请改正其中一个，或设置 directed 选项。",
+    )
+
+
+def _frequency(table: Table, words: list[str], pairs: sparse.csr_array, diagonal: np.ndarray) -> np.ndarray | None:
+    """The diagonal, if it can be each word's document frequency."""
+    if not diagonal.any():
+        return None
+    low = [words[position] for position in np.unique(pairs.indices[pairs.data > diagonal[pairs.indices]])]
+    if 2 * len(low) > len(words):
         table.note(
             "The diagonal was set aside: it is below most co-word counts, so it is not a frequency.",
             "对角线上的数大多小于共现次数，不可能是文档频率，已略去。",
         )
-    return Corpus(
-        tuple(words), pair_counts=pairs, word_counts=frequency, source=source_of(table.name, "coword", table.notes)
-    )
+        return None
+    if low:
+        table.note(
+            f"The diagonal is below a co-word count, which a frequency cannot be, for: {listing(low)}.",
+            f"以下词的对角线数值小于其共现次数，请核对：{listing(low, separator='、')}。",
+        )
+    return diagonal
 
 
 def _holds(table: Table, pairs: sparse.csr_array, diagonal: np.ndarray) -> str:

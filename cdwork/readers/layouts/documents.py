@@ -11,6 +11,7 @@ from cdwork.messages import InputError, Text, joined, listing, progress, spaced
 from cdwork.model import DOCUMENT, PAPER, Corpus
 from cdwork.privacy import CONTACT
 from cdwork.readers.choices import Choices, source_of
+from cdwork.readers.formats.tables import header_only
 from cdwork.readers.layouts import account
 from cdwork.readers.layouts.choosing import Chosen, choose
 from cdwork.readers.layouts.duplicates import distinct_rows, ways_to_repeat
@@ -32,16 +33,14 @@ BATCH = 1000  # documents, between looks at the progress and the limit
 
 def documents(records: Records, choices: Choices) -> Corpus:
     if not len(records):
-        raise InputError(
-            f"{records.name} has a header or a single line, and no data under it.",
-            f"{records.name} 只有表头或只有一行，下面没有数据。",
-        )
+        raise header_only(records.name)
     chosen, table = choose(records, choices), record_table(records)
     kind = chosen.kind
     sifted = kind not in ("matched", "segmented") and choices.given.get("duplicates") != "keep"
     ways = ways_to_repeat(records, table, chosen) if sifted else {}
     rows = distinct_rows(records, ways.values(), chosen)
-    _note_duplicates(records, repeats := len(records) - len(rows))
+    repeats = len(records) - len(rows)
+    _note_duplicates(records, repeats)
     if kind == "text" and not (records.headed or records.tagged):  # blank lines only part paragraphs
         rows = rows[[bool(chosen.cells[row]) for row in rows.tolist()]]
     whole = len(rows) == len(records)

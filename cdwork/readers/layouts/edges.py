@@ -42,7 +42,8 @@ def edges(table: Table, choices: Choices) -> Network:
     for line, cells in table.body(headed):
         source, target = word(cells[ends[0]]), word(cells[ends[1]])
         if not (source and target):
-            raise table.fault(line, ends[bool(source)], "an edge needs a node at each end.", "边的两端都必须有节点。")
+            blank = ends[1] if source else ends[0]
+            raise table.fault(line, blank, "an edge needs a node at each end.", "边的两端都必须有节点。")
         if weight is not None:
             weights.append(parse[word(cells[weight])])
             if weights[-1] < 0 or not word(cells[weight]):

@@ -5,7 +5,7 @@ from statistics import median
 
 from cdwork.readers.formats.tables import Table
 from cdwork.readers.layouts import columns
-from cdwork.readers.layouts.columns import headed_columns, identifier_column, serial_stem, wordy_columns
+from cdwork.readers.layouts.columns import Wordiness, headed_columns, identifier_column, serial_stem, wordy_columns
 from cdwork.readers.records import is_web_of_science
 from cdwork.text import headings
 
@@ -41,10 +41,12 @@ def recognise(table: Table) -> str | None:
         return "edges"
     if _is_transposed(table, numbers):
         return "transposed"
-    wordy = headed_columns(table) or wordy_columns(table, 2)
+    wordy = headed_columns(table) or wordy_columns(table, Wordiness.PROSE)
     if not wordy and _is_edge_list(table):
         return "edges"
-    phrases = [column for column in wordy_columns(table, 1) if table.header[column]] if not wordy else []
+    phrases = (
+        [column for column in wordy_columns(table, Wordiness.PHRASES) if table.header[column]] if not wordy else []
+    )
     if texts := wordy or headed_columns(table, ["title"]) or phrases:
         return "selection" if _counts_words_of(table, texts, numbers) else "documents"
     return "selection" if _is_matrix(table, numbers) else None
@@ -79,7 +81,7 @@ def _counts_words_of(table: Table, texts: list[int], numbers: list[int]) -> bool
     # A title or a cut-off text need not hold the words, and GooSeeker's own layout says what the numbers are.
     gooseeker = bool(table.named("序号")) and texts[0] in table.named("正文|原数据")
     distinct = list({re.sub(r"\d", "", cell) for cell in table.values(texts[0])})
-    if len(distinct) > 2 and columns.wordiness(distinct) == 2:
+    if len(distinct) > 2 and columns.wordiness(distinct) is Wordiness.PROSE:
         return len(likely) >= MANY_WORDS and (gooseeker or not headed_columns(table))
     return len(likely) >= (2 if texts[0] in table.named("正文|原数据") else 5)
 
@@ -122,7 +124,11 @@ def _is_transposed(table: Table, numbers: list[int]) -> bool:
     rows = table.values(first)
     if len(numbers) < max(2, len(table.columns) - 2) or 2 * table.words_in(first) <= len(table.sample):
         return False
-    if len(set(rows)) < len(rows) or columns.wordiness(rows) == 2 or first in table.named(columns.IDENTIFIER):
+    if (
+        len(set(rows)) < len(rows)
+        or columns.wordiness(rows) is Wordiness.PROSE
+        or first in table.named(columns.IDENTIFIER)
+    ):
         return False
     stem, row_stem = serial_stem(labels), serial_stem(rows)
     if stem == "":  # years make a table of frequencies, whose columns are no documents
@@ -186,7 +192,8 @@ def _is_edge_list(table: Table) -> bool:
     first, second, *rest = table.columns
     rows = [table.header, *table.sample]
     pairs = [row for row in rows if row[first] and row[second]]
-    if len(pairs) < 0.9 * len(rows) - (len(rows) > 3) or not table.header[first]:
+    spare_rows = 1 if len(rows) > 3 else 0
+    if len(pairs) < 0.9 * len(rows) - spare_rows or not table.header[first]:
         return False
     if any(median(len(row[column]) for row in rows) > LONGEST_NAME for column in (first, second)):
         return False

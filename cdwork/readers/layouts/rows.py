@@ -5,10 +5,13 @@ from collections.abc import Sequence
 
 from cdwork.readers.formats.tables import Table, letters
 from cdwork.readers.layouts import columns
+from cdwork.readers.layouts.columns import Wordiness
 from cdwork.readers.layouts.counts import TOTAL
 from cdwork.readers.records import Records, unused
 from cdwork.text import headings
 from cdwork.text.cleaning import word
+
+BATCH = 250  # rows
 
 
 def table_records(table: Table, headed: bool) -> Records:
@@ -35,7 +38,7 @@ def table_records(table: Table, headed: bool) -> Records:
                 "document's words in one cell.",
                 f"{row[beyond]!r:.40} 所在的列没有列名。请补上列名，或把一篇文档的词都放在同一个单元格中。",
             )
-        if len(rows) == 250:  # as columns, the cells take far less memory and garbage collecting
+        if len(rows) == BATCH:  # as columns, the cells take far less memory and garbage collecting
             _append(records, header, rows)
             rows = []
         rows.append(row if len(row) >= width else row + [""] * (width - len(row)))
@@ -55,7 +58,7 @@ def has_header(table: Table) -> bool:
         name, cells = table.header[table.columns[0]], table.values(table.columns[0])
         plain = len(name) <= 12 and not re.search(r"[\W\d]", name) and name not in " ".join(cells)
         return plain and len(cells) > 2 and columns.length(cells) > 3 * columns.length([name])
-    if not columns.wordy_columns(table, 1):
+    if not columns.wordy_columns(table, Wordiness.PHRASES):
         return True
     for column in table.columns:
         name, cells = table.header[column], table.values(column)
@@ -64,7 +67,9 @@ def has_header(table: Table) -> bool:
     if any(table.header[column] in table.values(column) for column in table.columns):
         return False
     # A survey's questions are long headings.
-    return all(columns.wordiness([name]) < 2 or name.endswith(("?", "？", ":", "：")) for name in table.header)
+    return all(
+        columns.wordiness([name]) < Wordiness.PROSE or name.endswith(("?", "？", ":", "：")) for name in table.header
+    )
 
 
 def line_records(name: str, lines: Sequence[str]) -> Records:
@@ -82,9 +87,8 @@ def _lines(table: Table) -> Records:
 def _is_another_header(row: list[str], header: list[str]) -> bool:
     """CNKI starts again, with other columns, for each type of document."""
     names = [cell for cell in row if cell]
-    return len(names) > 1 and 2 * sum(
-        name in header or bool(headings.BILINGUAL.fullmatch(name)) for name in names
-    ) > len(names)
+    familiar = [name for name in names if name in header or headings.BILINGUAL.fullmatch(name)]
+    return len(names) > 1 and 2 * len(familiar) > len(names)
 
 
 def _append(records: Records, header: list[str], rows: list[list[str]]) -> None:
@@ -103,17 +107,12 @@ def _append(records: Records, header: list[str], rows: list[list[str]]) -> None:
 def _with_fields(records: Records, table: Table) -> Records:
     records.with_fields()
     labels = list(records.columns)
-    if (
-        (identifier := columns.identifier_column(table)) is not None
-        and "id" not in records.fields
-        and not records.tagged
-    ):
+    identifier = columns.identifier_column(table)
+    if identifier is not None and "id" not in records.fields and not records.tagged:
         records.assign("id", [table.header[identifier]] if labels else [])
     numbered = [labels[position] for position in headings.named(labels, columns.NUMBERED_KEYWORD)]
     if len(numbered) > 1 and "keywords" not in records.fields:
         cells = zip(*(records.columns[label] for label in numbered), strict=True)
-        records.fields["keywords"], records.origins["keywords"] = (
-            [";".join(filter(None, row)) for row in cells],
-            [" + ".join(numbered)],
-        )
+        records.fields["keywords"] = [";".join(filter(None, row)) for row in cells]
+        records.origins["keywords"] = [" + ".join(numbered)]
     return records
