@@ -23,6 +23,7 @@ FLAGS: dict[str, tuple[list[str], dict[str, Any]]] = {
     "output_dir": (["-o", "--output"], {"metavar": "FOLDER"}),
     "where": (["--where"], {"nargs": 2, "multiple": True, "metavar": "COLUMN VALUE"}),
     "directed": (["--directed/--undirected"], {}),
+    "greyscale": (["--greyscale/--no-greyscale"], {}),
     "compare": (["--compare/--no-compare"], {}),
 }
 

@@ -88,9 +88,12 @@ def listing(items: Iterable[object], most: int = 10, separator: str = ", ") -> s
 
     >>> listing("abcd", most=2)
     'a, b … (+2)'
+    >>> listing("甲乙丙丁", 2, "、")
+    '甲、乙等（共 4 个）'
     """
     names = [str(item) for item in items]
-    return separator.join(names[:most]) + (f" … (+{len(names) - most:,})" if len(names) > most else "")
+    rest = f"等（共 {len(names):,} 个）" if separator == "、" else f" … (+{len(names) - most:,})"
+    return separator.join(names[:most]) + (rest if len(names) > most else "")
 
 
 def counted(number: int, noun: str) -> str:

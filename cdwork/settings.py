@@ -180,6 +180,9 @@ class Settings:
     shuffles: Whole | None = option(
         "reporting", "Shuffles for significance; 0 skips it.", "显著性检验的次数；0 表示跳过。", "999"
     )
+    greyscale: bool = option(
+        "reporting", "Tell themes apart by shape, for printing.", "用形状区分主题，便于黑白打印。", "True", False
+    )
     compare: bool = option(
         "reporting", "Whether to run the other methods too.", "是否同时运行其他方法。", "False", True
     )

@@ -18,6 +18,7 @@ _PACKAGE = Path(__file__).parent
 BUNDLE = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 SAMPLE = ("共词矩阵-评论.xlsx", "选词矩阵-评论.xlsx")
 PAPERS = Path("data", "samples", "模拟文献.csv")
+SYSTEM_FILES = ("Thumbs.db", "desktop.ini")
 ON_THE_SAMPLE = Text(
     "This report is on cdwork's sample, not on your own data. "
     "To use yours, name it as the input or put it in data/raw.",
@@ -68,7 +69,7 @@ def raw_folder() -> Path:
 
 
 def raw_files() -> list[Path]:
-    return sorted(path for path in raw_folder().glob("[!.~]*") if path.name not in ("Thumbs.db", "desktop.ini"))
+    return sorted(path for path in raw_folder().glob("[!.~]*") if path.name not in SYSTEM_FILES)
 
 
 def default_input() -> list[Path]:

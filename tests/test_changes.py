@@ -253,7 +253,7 @@ def test_a_report_claims_what_passes_and_names_what_it_left_out(tmp_path):
     table = table.drop(table.index[table["年份"] == "2023"][10:])
     cd.Report(table, output_dir=tmp_path, by="期刊类别", lang="en", **QUICK).save()
     text = page_text(tmp_path)
-    assert re.search(r"rising for 1 of the themes: theme \d “人工智能", text) and "慕课 (2014 – 2016" in text
+    assert re.search(r"rising for 1 of the themes: theme \d “人工智能", text) and "慕课 (2014–2016" in text
     assert "A further 7 have no date" in text and "A further 3 have no value" in text
     assert "may not cover all of 2023" in text and not re.search("declin|decreas", text)
     assert re.search(r"核心期刊: theme \d “教育公平", text) and "Kleinberg, J." in text and "作者A甲" in text

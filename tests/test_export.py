@@ -1,5 +1,6 @@
 import csv
 import html
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -133,3 +134,17 @@ def test_a_failure_at_any_step_puts_everything_back(failing, tmp_path, monkeypat
         (stage / "b").write_text("new")
         publish(stage, tmp_path, stale=["stale"])
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == dict.fromkeys(("a", "b", "stale"), "old")
+
+
+def test_graphml_ids_are_name_tokens(tmp_path):
+    graph = nx.Graph([("social network", "R&D"), ("R&D", "经济")])
+    saved = cd.save(cd.detect(graph), tmp_path / "a.graphml")[0]
+    assert all(re.fullmatch(r"[\w.:-]+", node) for node in nx.read_graphml(saved))
+    assert weights(cd.read(saved)) == weights(graph)
+
+
+@pytest.mark.xdist_group("report")
+def test_the_node_table_joins_the_edges(report):
+    nodes, edges = (pd.read_csv(report / name, dtype=str, keep_default_na=False) for name in ("nodes.csv", "edges.csv"))
+    assert {"Id", "Label", "community"} <= set(nodes) and nodes["Id"].is_unique
+    assert set(edges.iloc[:, 0]) | set(edges.iloc[:, 1]) == set(nodes["Id"])

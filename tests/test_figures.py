@@ -10,12 +10,13 @@ import pytest
 from made import AWKWARD, corpus, keyword_table
 from matplotlib.text import Text
 from scipy import ndimage
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist, squareform
 
 import cdwork as cd
-from cdwork.plot.canvas import GREY, colours
+from cdwork.plot.canvas import GREY, INK, colours
 from cdwork.plot.layout import layout
 from cdwork.plot.outlines import outline_labels
+from cdwork.plot.printing import printed
 
 
 def drawn_texts(figure):
@@ -24,6 +25,7 @@ def drawn_texts(figure):
 
     def record(text, renderer):
         if text.get_visible() and text.get_text():
+            assert text.get_fontsize() >= 7, text.get_text()
             found[id(text)] = text.get_text(), text.get_window_extent(renderer).extents
         draw(text, renderer)
 
@@ -33,8 +35,9 @@ def drawn_texts(figure):
     return [name for name, _ in found.values()], np.array([box for _, box in found.values()])
 
 
-def check_geometry(figure):
+def check_geometry(figure, widest=15):
     names, boxes = drawn_texts(figure)
+    assert figure.get_figwidth() * 2.54 <= widest + 1e-6  # so that Word need not shrink the type
     low, high = boxes[:, :2], boxes[:, 2:]
     outside = (low < -0.5).any(axis=1) | (high > figure.get_size_inches() * 100 + 0.5).any(axis=1)
     assert not [names[i] for i in np.flatnonzero(outside)]
@@ -46,7 +49,7 @@ def check_geometry(figure):
 @pytest.mark.parametrize("size", [30, 100, 300])
 def test_network_labels_every_word_and_keeps_themes_apart(size):
     part = cd.detect(cd.network(corpus(size, AWKWARD, topics=5, documents=1500)))
-    names = check_geometry(cd.plot.network(part))
+    names = check_geometry(cd.plot.network(part, whole=True), widest=np.inf)
     assert set(part.network.words) <= set(names)
     assert all(any(name.startswith(f"{k}: {words[0]}") for name in names) for k, words in part.communities.items())
     places = layout(part)
@@ -55,11 +58,55 @@ def test_network_labels_every_word_and_keeps_themes_apart(size):
     np.testing.assert_allclose(np.corrcoef(places.radius**2, part.network.frequency)[0, 1], 1)
 
 
+@pytest.mark.parametrize(("size", "topics", "fewest"), [(30, 3, 30), (150, 12, 100), (600, 8, 80)])
+def test_a_printed_network_hides_no_node(size, topics, fewest):
+    part = cd.detect(cd.network(corpus(size, AWKWARD, topics=topics, documents=2500)))
+    figure, places = cd.plot.network(part), printed(part)
+    drawn = figure.table[figure.table["drawn"]]
+    assert len(drawn) >= fewest and set(drawn["community"]) >= set(part.theme_names)
+    assert set(drawn.index) == set(check_geometry(figure)) & set(part.network.words)
+    assert (squareform(pdist(places.xy)) + 99 * np.eye(len(drawn)) >= places.radius[:, None] + places.radius).all()
+    nodes = figure.axes[0].transData.transform(places.xy) * 72 / figure.dpi
+    boxes = np.array([text.get_window_extent().extents for text in figure.axes[0].texts]) * 72 / figure.dpi
+    nearest = np.clip(nodes[:, None], boxes[:, :2], boxes[:, 2:])
+    assert (np.linalg.norm(nearest - nodes[:, None], axis=2) > places.radius[:, None] - 1).all()
+    assert {text.get_color() for text in figure.axes[0].texts} == {INK}
+
+
+@pytest.mark.parametrize("name", ["network", "mds", "strategic", "dendrogram", "cloud"])
+def test_greyscale_has_no_colour(net, name):
+    figure = getattr(cd.plot, name)(cd.detect(net), greyscale=True)
+    check_geometry(figure)
+    assert np.ptp(figure.pixels()[..., :3], axis=2).max() == 0
+    for legend in figure.legends:
+        assert len({handle.get_marker() for handle in legend.legend_handles}) == 4
+
+
+def test_a_cloud_sizes_words_by_frequency(net):
+    figure = cd.plot.cloud(net.corpus)
+    assert set(check_geometry(figure)) == set(net.words)
+    sizes = pd.Series({text.get_text(): text.get_fontsize() for text in figure.axes[0].texts})
+    assert sizes[cd.frequencies(net).index].is_monotonic_decreasing
+
+
+def test_no_leader_line_crosses_a_label_and_the_legend_lists_what_is_drawn():
+    part = cd.detect(cd.network(corpus(150, topics=6, documents=3000)))
+    figure = cd.plot.mds(part, top=120)
+    axes, along = figure.axes[0], np.linspace(0, 0.9, 20)[:, None]
+    leaders = [axes.transData.transform(line) for line in axes.collections[-1].get_segments()]
+    points = np.concatenate([start + along * (end - start) for start, end in leaders])
+    assert not any(text.get_window_extent().padded(-1).count_contains(points) for text in axes.texts)
+    few = cd.plot.mds(part, top=4)
+    listed = {int(text.get_text().split(":")[0]) for text in few.legends[0].texts}
+    assert listed == set(part.labels[few.table.index]) < set(part.theme_names)
+
+
 def test_long_labels_and_many_small_communities():
     graph = nx.disjoint_union_all([nx.path_graph(2)] * 90 + [nx.complete_graph(12), nx.empty_graph(20)])
     graph = nx.relabel_nodes(graph, lambda node: "social network analysis"[: 3 + node % 20].strip() + str(node))
-    names = check_geometry(cd.plot.network(cd.detect(graph, "leiden")))
-    assert {"in no theme (20)", "and 67 smaller themes", *graph} <= set(names)
+    check_geometry(cd.plot.network(cd.detect(graph, "leiden")))
+    names = check_geometry(cd.plot.network(cd.detect(graph, "leiden"), whole=True), widest=np.inf)
+    assert {"other words", "and 67 smaller themes", *graph} <= set(names)
 
 
 @pytest.fixture(scope="module")
@@ -86,7 +133,7 @@ FIGURES = {
 def test_figures_of_a_partition(net, name, lang):
     before = dict(mpl.rcParams)
     figure = getattr(cd.plot, name)(cd.detect(net, FIGURES[name]), lang=lang)
-    check_geometry(figure)
+    check_geometry(figure, widest=np.inf if name == "heatmap" else 15)  # which grows with its words
     assert len(figure.table)
     assert dict(mpl.rcParams) == before
 
@@ -109,11 +156,13 @@ def test_communities_keep_their_colour_across_methods():
     assert after[-1] == GREY
 
 
-def test_unsure_words_fade(net):
+def test_unsure_words_have_hollow_nodes(net):
     part = cd.detect(net)
     confidence = (part.labels * 0.0 + 1).mask(part.labels.index == "经济", 0.2)
-    inks = {text.get_text(): text.get_color() for text in cd.plot.network(part, confidence=confidence).axes[0].texts}
-    assert mpl.colors.to_rgb(inks["经济"])[0] > mpl.colors.to_rgb(inks["R&D"])[0] + 0.3
+    axes = cd.plot.network(part, confidence=confidence).axes[0]
+    nodes = next(each for each in axes.collections if len(each.get_offsets()) == len(net.words))
+    hollow = (nodes.get_facecolors() == 1).all(axis=1)
+    assert [text.get_text() for text, empty in zip(axes.texts, hollow, strict=True) if empty] == ["经济"]
 
 
 def test_weights_of_very_different_sizes():

@@ -44,7 +44,7 @@ def test_a_methods_options_are_neither_frozen_nor_shared():
 
 @pytest.fixture(scope="module")
 def part():
-    return cd.detect(corpus(12), "greedy", k=5)
+    return cd.detect(corpus(12, topics=1), "greedy", k=5)  # in noise, so that some themes are tentative
 
 
 TAKERS = {
@@ -106,7 +106,7 @@ SENTENCES = [
 def test_our_own_steps_are_not_credited_to_others():
     paragraph = cd.describe(cd.detect(corpus(30)), lang="en")
     cited, ours = paragraph.split("cdwork's own, and not part of that method")
-    assert "“Leiden” [2]" in cited and "neighbour" not in cited and "shared neighbours" in ours
+    assert "“Leiden” (Traag et al., 2019)" in cited and "neighbour" not in cited and "shared neighbours" in ours
     assert "not part of" not in cd.describe(cd.detect(corpus(30), "leiden"), lang="en")
     keywords = cd.read(keyword_table()[0])
     assert "The later steps are cdwork's own" in cd.describe(cd.detect(keywords))

@@ -1,5 +1,4 @@
 import hashlib
-import json
 import re
 import shutil
 
@@ -36,6 +35,7 @@ def shown(monkeypatch):
 def test_the_folder(report):
     assert {path.name for path in report.glob("[!.]*")} == {
         *("report.html", "report.ipynb", "results.xlsx", "communities.csv", "edges.csv", "figures", "options.yaml"),
+        *("report.docx", "nodes.csv", "summary.json"),
         *(
             "network.gexf",
             "network.graphml",
@@ -197,25 +197,13 @@ def test_someone_elses_files_are_not_replaced(shown, tmp_path):
     assert (tmp_path / "results.xlsx").read_text() == "mine"
 
 
-def test_a_workspace_and_a_batch(tmp_path):
+def test_a_workspace_is_never_overwritten(tmp_path):
     home = tmp_path / "班级"
     assert command("new", home).returncode == 0
-    assert len(list(home.glob("notebooks/*.ipynb"))) == 9
+    assert len(list(home.glob("notebooks/*.ipynb"))) == 10
     (home / "notebooks/report.ipynb").write_text("mine")
     assert command("new", home).returncode == 0
     assert (home / "notebooks/report.ipynb").read_text() == "mine"
-
-    selection_file(home / "data/raw/选词矩阵-b#1.csv", 9)
-    (home / "data/raw/a.xlsx").write_text("not a workbook")
-    (home / "options.yaml").write_text(json.dumps(QUICK | {"lang": "en", "method": "walktrap"}))
-    done = command("report", "--batch", "-f", "options.yaml", cwd=home)
-    folder = home / "data/processed/report"
-    assert done.returncode == 1
-    index = (folder / "index.html").read_text("utf-8")
-    assert "1 made, 1 failed" in index
-    assert "b%231/report.html" in index
-    assert "Walktrap" in (folder / "选词矩阵-b#1/report.html").read_text("utf-8")
-    assert not (folder / "a").exists()
 
 
 def test_help_imports_nothing_heavy():
@@ -257,7 +245,7 @@ def test_a_method_of_the_users_is_reported_and_compared(shown, tmp_path, monkeyp
 
     path = selection_file(tmp_path / "in.csv", 9)
     assert "对半法" in shown(path, "comparison", compare=True)
-    assert "“Two halves” [2]" in shown(path, "appendices", method="halves", lang="en")
+    assert "“Two halves” (Nobody, 2000)" in shown(path, "appendices", method="halves", lang="en")
 
 
 def with_lone_words():

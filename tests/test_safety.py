@@ -144,9 +144,9 @@ def everything_in(folder):
     """The text of every file, with workbooks unpacked and pictures left out."""
     parts = []
     for path in folder.rglob("*.*"):
-        if path.suffix == ".xlsx":
+        if path.suffix in (".xlsx", ".docx"):
             with zipfile.ZipFile(io.BytesIO(path.read_bytes())) as book:
-                parts += [book.read(name).decode() for name in book.namelist()]
+                parts += [book.read(name).decode() for name in book.namelist() if not name.endswith(("png", "jpeg"))]
         elif path.suffix != ".png":
             parts.append(re.sub(r'(base64,|"image/\w+": ")[\w+/=]+', "", path.read_text("utf-8")))
     return "\n".join(parts)

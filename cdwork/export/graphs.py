@@ -19,6 +19,7 @@ from cdwork.plot.layout import layout
 from cdwork.tables.gathering import word_table
 
 VOSVIEWER_CLUSTERS = 1000
+NAME_TOKEN = re.compile("[-.:_0-9A-Za-z\u4e00-\u9fa5]+")  # what every edition of XML allows in a GraphML id
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -46,7 +47,8 @@ def _through_networkx(net: Network, nodes: list[dict[str, Any]], writer: str) ->
 
     graph = nx.DiGraph() if net.directed else nx.Graph()
     labels = [node["label"] for node in nodes]
-    ids = labels if len(set(labels)) == len(labels) else range(len(labels))
+    usable = len(set(labels)) == len(labels) and (writer == "write_gexf" or all(map(NAME_TOKEN.fullmatch, labels)))
+    ids = labels if usable else range(len(labels))
     graph.add_nodes_from(zip(ids, nodes, strict=True))
     graph.add_weighted_edges_from((ids[i - 1], ids[j - 1], w) for i, j, w in _numbered_edges(net.weights, net.directed))
     output = io.BytesIO()
@@ -111,7 +113,12 @@ def vosviewer(net: Network, part: Partition | None) -> dict[str, bytes]:
 
 
 def node_and_edge_csv(net: Network, part: Partition | None) -> dict[str, bytes]:
-    return {"": sheets.csv(word_table(net, part)), "-edges.csv": sheets.csv(edge_table(net))}
+    return {"": sheets.csv(node_table(word_table(net, part))), "-edges.csv": sheets.csv(edge_table(net))}
+
+
+def node_table(words: pd.DataFrame) -> pd.DataFrame:
+    """A table of words, with the two columns by which Gephi knows a node table and joins it to the edges."""
+    return words.assign(Id=words.index, Label=words.index)
 
 
 def edge_table(net: Network) -> pd.DataFrame:

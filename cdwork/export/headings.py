@@ -116,6 +116,7 @@ HEADINGS = {
     "weight": Text("Weight", "权重"),
     "word": Text("Word", "词"),
     "words": Text("Words", "主要的词"),
+    "drawn": Text("Drawn", "是否绘出"),
     "x": Text("x", "横坐标"),
     "y": Text("y", "纵坐标"),
     "year": Text("Year", "年份"),

@@ -96,7 +96,7 @@ def available() -> pd.DataFrame:
                 option if p.default is p.empty else f"{option}={p.default!r}"
                 for option, p in declared(entry.run).items()
             ),
-            "reference": entry.reference,
+            "reference": entry.reference.set_in("en"),
         }
         for name, entry in METHODS.items()
     }

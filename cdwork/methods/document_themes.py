@@ -13,6 +13,7 @@ from cdwork.learning.themes import FEWEST_DOCUMENTS, Material, Themes, document_
 from cdwork.messages import InputError, Text, listing
 from cdwork.methods.registry import Found, Graph, method
 from cdwork.methods.smoothed_leiden import smoothed_leiden
+from cdwork.methods.works import Work
 from cdwork.model import Corpus
 from cdwork.options import Count, Positive
 
@@ -34,8 +35,15 @@ REDRAWN = Text(
         "whose documents it describes best.",
         "依据词及词的组成部分对全部文档聚类，再把每个词归入它最能代表的主题。",
     ),
-    "Qin, T., & Rohe, K. (2013). Regularized spectral clustering under the degree-corrected stochastic "
-    "blockmodel. Advances in Neural Information Processing Systems, 26.",
+    Work(
+        "Qin, T.; Rohe, K.",
+        2013,
+        "Regularized spectral clustering under the degree-corrected stochastic blockmodel",
+        "Advances in Neural Information Processing Systems 26",
+        pages="3120-3128",
+        kind="C",
+        publisher="Red Hook: Curran Associates",
+    ),
     cost=50,
 )
 def document_themes(

@@ -14,6 +14,7 @@ from cdwork.messages import Text, progress
 from cdwork.methods.hierarchy import check_k, from_removals
 from cdwork.methods.paths import FAR, Links, edge_betweenness, links, search, spread
 from cdwork.methods.registry import Found, Graph, TooLarge, method
+from cdwork.methods.works import Work
 from cdwork.options import Count
 
 TIED = 1 - 1e-7  # scores this close to the highest are tied, and the first edge in sorted order goes
@@ -27,8 +28,15 @@ MOST_WORK = {"betweenness": 50_000_000, "length": 1_000_000}  # words x edges
         "Removes the edges that most shortest paths cross, until the network falls into parts.",
         "不断删除被最多最短路径经过的边，使网络逐步分裂为若干部分。",
     ),
-    "Girvan, M., & Newman, M. E. J. (2002). Community structure in social and biological networks. "
-    "PNAS, 99(12), 7821–7826.",
+    Work(
+        "Girvan, M.; Newman, M. E. J.",
+        2002,
+        "Community structure in social and biological networks",
+        "Proceedings of the National Academy of Sciences",
+        99,
+        12,
+        "7821-7826",
+    ),
     cost=100,
 )
 def girvan_newman(

@@ -11,6 +11,7 @@ import numpy as np
 from cdwork.messages import Text
 from cdwork.methods.hierarchy import Hierarchy
 from cdwork.methods.registry import Found, Graph, TooLarge, method
+from cdwork.methods.works import Work
 from cdwork.options import Count, Positive
 
 MOST_WALKTRAP_WORK = 10_000_000_000  # words x edges: minutes, and gigabytes
@@ -36,8 +37,14 @@ def seeded(seed: int) -> Iterator[None]:
         "Moves words between communities to raise modularity, and keeps every community connected.",
         "在社区之间移动词以提高模块度，并保证每个社区内部连通。",
     ),
-    "Traag, V. A., Waltman, L., & van Eck, N. J. (2019). From Louvain to Leiden: guaranteeing "
-    "well-connected communities. Scientific Reports, 9, 5233.",
+    Work(
+        "Traag, V. A.; Waltman, L.; van Eck, N. J.",
+        2019,
+        "From Louvain to Leiden: Guaranteeing well-connected communities",
+        "Scientific Reports",
+        9,
+        pages="5233",
+    ),
 )
 def leiden(
     graph: Graph, seed: int, *, resolution: Positive = 1.0, iterations: Count = 2, starts: Count | None = None
@@ -67,8 +74,15 @@ def best_leiden(graph: Any, seed: int, resolution: float, iterations: int, start
         "Moves words between communities to raise modularity, then merges each community and repeats.",
         "在社区之间移动词以提高模块度，再把每个社区合并为一个点并重复。",
     ),
-    "Blondel, V. D., Guillaume, J.-L., Lambiotte, R., & Lefebvre, E. (2008). Fast unfolding of "
-    "communities in large networks. Journal of Statistical Mechanics, P10008.",
+    Work(
+        "Blondel, V. D.; Guillaume, J.-L.; Lambiotte, R.; Lefebvre, E.",
+        2008,
+        "Fast unfolding of communities in large networks",
+        "Journal of Statistical Mechanics: Theory and Experiment",
+        2008,
+        10,
+        "P10008",
+    ),
 )
 def louvain(graph: Graph, seed: int, *, resolution: Positive = 1.0) -> Found:
     with seeded(seed):
@@ -81,8 +95,15 @@ def louvain(graph: Graph, seed: int, *, resolution: Positive = 1.0) -> Found:
         "Starts from single words and always merges the two communities that raise modularity most.",
         "从单个词出发，每次合并最能提高模块度的两个社区。",
     ),
-    "Clauset, A., Newman, M. E. J., & Moore, C. (2004). Finding community structure in very large "
-    "networks. Physical Review E, 70, 066111.",
+    Work(
+        "Clauset, A.; Newman, M. E. J.; Moore, C.",
+        2004,
+        "Finding community structure in very large networks",
+        "Physical Review E",
+        70,
+        6,
+        "066111",
+    ),
 )
 def greedy(graph: Graph, seed: int, *, k: Count | None = None) -> Found:
     """`k` asks for that many communities instead of the best modularity."""
@@ -95,8 +116,15 @@ def greedy(graph: Graph, seed: int, *, k: Count | None = None) -> Found:
         "Merges words from which short random walks reach the same places.",
         "从两个词出发的短程随机游走若到达相近的位置，就把它们合并。",
     ),
-    "Pons, P., & Latapy, M. (2006). Computing communities in large networks using random walks. "
-    "Journal of Graph Algorithms and Applications, 10(2), 191–218.",
+    Work(
+        "Pons, P.; Latapy, M.",
+        2006,
+        "Computing communities in large networks using random walks",
+        "Journal of Graph Algorithms and Applications",
+        10,
+        2,
+        "191-218",
+    ),
     cost=3,
 )
 def walktrap(graph: Graph, seed: int, *, steps: Count = 4, k: Count | None = None) -> Found:
@@ -115,8 +143,15 @@ def walktrap(graph: Graph, seed: int, *, steps: Count = 4, k: Count | None = Non
         "Finds the communities that give the shortest description of a long random walk.",
         "寻找能使长程随机游走的编码最短的社区划分。",
     ),
-    "Rosvall, M., & Bergstrom, C. T. (2008). Maps of random walks on complex networks reveal community "
-    "structure. PNAS, 105(4), 1118–1123.",
+    Work(
+        "Rosvall, M.; Bergstrom, C. T.",
+        2008,
+        "Maps of random walks on complex networks reveal community structure",
+        "Proceedings of the National Academy of Sciences",
+        105,
+        4,
+        "1118-1123",
+    ),
     cost=15,
 )
 def infomap(graph: Graph, seed: int, *, trials: Count = 10) -> Found:

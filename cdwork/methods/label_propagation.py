@@ -10,6 +10,7 @@ from scipy import sparse
 from cdwork.jit import ONE_IF, csr_parts, in_threads, kernel
 from cdwork.messages import InputError, Text
 from cdwork.methods.registry import METHODS, Found, Graph, method
+from cdwork.methods.works import Work
 from cdwork.model import entry_rows
 from cdwork.options import Count, NonNegative
 
@@ -17,9 +18,14 @@ Update = Literal["asynchronous", "synchronous", "semi-synchronous"]
 TIED = 1 - 1e-12  # totals that differ only by rounding are tied
 CONSENSUS_ROUNDS = 10
 GOLDEN, HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)  # for multiplicative hashing
-RAGHAVAN = (
-    "Raghavan, U. N., Albert, R., & Kumara, S. (2007). Near linear time algorithm to detect community "
-    "structures in large-scale networks. Physical Review E, 76, 036106."
+RAGHAVAN = Work(
+    "Raghavan, U. N.; Albert, R.; Kumara, S.",
+    2007,
+    "Near linear time algorithm to detect community structures in large-scale networks",
+    "Physical Review E",
+    76,
+    3,
+    "036106",
 )
 TIES_KEPT = Text("once only ties were left to flip, a word kept its label", "只剩平局时，各词保留原有的标签")
 BY_DIRECTION = Text("a neighbour's vote was weighted by its arc's direction", "按边的方向为邻居的投票加权")

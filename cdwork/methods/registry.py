@@ -11,6 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from cdwork.messages import InputError, Text, spaced
+from cdwork.methods.works import Work
 from cdwork.model import Corpus, Network, Partition, entry_rows, frozen, reordered, with_values, word_index
 from cdwork.options import declared, same
 
@@ -99,7 +100,7 @@ class Method:
     run: Callable[..., Found]
     title: Text
     idea: Text
-    reference: str
+    reference: Work
     cost: int  # its time on a word network, in rough multiples of Leiden's; a report repeats slow ones less
     basis: Text | None = None  # the method that the reference describes, where this one only builds on it
 
@@ -138,11 +139,14 @@ def title_of(name: Any) -> Any:
 Run = TypeVar("Run", bound=Callable[..., Found])
 
 
-def method(title: Text, idea: Text, reference: str, cost: int = 1, basis: Text | None = None) -> Callable[[Run], Run]:
+def method(
+    title: Text, idea: Text, reference: Work | str, cost: int = 1, basis: Text | None = None
+) -> Callable[[Run], Run]:
     """Register `function(graph, seed, *, options...)` under its own name."""
+    work = Work("", 0, reference) if isinstance(reference, str) else reference
 
     def register(run: Run) -> Run:
-        METHODS[run.__name__] = Method(run, title, idea, reference, cost, basis)
+        METHODS[run.__name__] = Method(run, title, idea, work, cost, basis)
         return run
 
     return register

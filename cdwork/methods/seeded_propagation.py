@@ -9,6 +9,7 @@ from scipy import sparse
 
 from cdwork.messages import InputError, Text, listing
 from cdwork.methods.registry import Found, Graph, method
+from cdwork.methods.works import Work
 
 
 @method(
@@ -17,8 +18,13 @@ from cdwork.methods.registry import Found, Graph, method
         "Spreads the classes that you give to a few words over the rest of the network.",
         "把你为少数词指定的类别传播到整个网络。",
     ),
-    "Zhu, X., & Ghahramani, Z. (2002). Learning from labeled and unlabeled data with label propagation. "
-    "Technical report CMU-CALD-02-107, Carnegie Mellon University.",
+    Work(
+        "Zhu, X.; Ghahramani, Z.",
+        2002,
+        "Learning from labeled and unlabeled data with label propagation: CMU-CALD-02-107",
+        kind="R",
+        publisher="Pittsburgh: Carnegie Mellon University",
+    ),
 )
 def lpa_seeded(graph: Graph, seed: int, *, labels: Mapping[Any, Any]) -> Found:
     """`labels` maps words to class names, which stay fixed.

@@ -1,5 +1,6 @@
 """Figures. Each function returns a matplotlib Figure, whose `table` holds the numbers that it draws."""
 
+from cdwork.plot.clouds import cloud
 from cdwork.plot.curves import levels, lines, losses, significance
 from cdwork.plot.differences import crosstab, distinctive, groups
 from cdwork.plot.flows import evolution
@@ -13,6 +14,7 @@ from cdwork.plot.words_in_time import overlay, timeline
 __all__ = [
     "agreement",
     "bursts",
+    "cloud",
     "crosstab",
     "dendrogram",
     "distinctive",

@@ -25,8 +25,9 @@ from cdwork.options import checked
 P = ParamSpec("P")
 R = TypeVar("R")
 
-PAGE = 6.7  # inches: the text width of an A4 page
-DPI = 200
+PAGE = 15 / 2.54  # inches: the text width of a thesis on A4
+DPI, SCREEN_DPI = 300, 200
+LEAST_FONT = 7  # points
 INK, GREY = "#1c1c1c", "#b4b4b4"
 PALETTE = (
     *("#4e8fd0", "#f0913a", "#4fae6b", "#e0606a", "#9b7bd0", "#3bb8c4", "#d9b62c", "#e58ac2"),
@@ -69,12 +70,12 @@ class Figure(matplotlib.figure.Figure):
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         image = io.BytesIO()
-        self.savefig(image, format="png", pil_kwargs={"compress_level": 1})
+        self.savefig(image, format="png", dpi=SCREEN_DPI, pil_kwargs={"compress_level": 1})
         return image.getvalue(), {"width": self.screen_width}
 
     @property
     def screen_width(self) -> int:
-        return round(110 * self.get_figwidth())
+        return round(125 * self.get_figwidth())
 
     def pixels(self) -> np.ndarray:
         """The picture that a PNG file would hold, before it is compressed. The next drawing overwrites it."""
@@ -86,7 +87,7 @@ class Figure(matplotlib.figure.Figure):
     def stamp(self, text: str) -> None:
         """Write a small remark in the lower left corner."""
         with mpl.rc_context(STYLE):
-            self.text(0.003, 0.003, text, size=6.5, color="#c8402f", ha="left", va="bottom")
+            self.text(0.003, 0.003, text, size=LEAST_FONT, color="#c8402f", ha="left", va="bottom")
 
 
 def figure(width: float, height: float, table: pd.DataFrame | None = None) -> Figure:
@@ -179,10 +180,10 @@ def colours(part: Partition, like: Partition | None = None) -> list[str]:
 
 
 def theme_labels(part: Partition, lang: str) -> list[str]:
-    """Each theme as a key names it: by its number, its leading words and its size."""
+    """Each theme as a key names it: by its number and its leading words."""
     comma = "、" if lang == "zh" else ", "
     return [
-        f"{label(name)}: {comma.join(label(word, 24) for word in words[:3])} ({len(words)})"
+        f"{label(name)}: {comma.join(label(word, 24) for word in words[:3])}"
         for name, words in list(part.communities.items())[: part.theme_count]
     ]
 

@@ -96,7 +96,7 @@ def significance(result: Any, *, lang: Lang = "en") -> Figure:
     heights, bounds = np.histogram(result.null, 16)
     shuffled = axes.stairs(heights, bounds, fill=True, color=GREY)
     real = axes.axvline(result.modularity, color=PALETTE[3], lw=2)
-    names = Text("Shuffled documents", "随机置换的文档"), Text("Your data", "实际数据")
+    names = Text("Shuffled documents", "随机置换的文档"), Text("Real data", "实际数据")
     texts = names[0].to(lang), f"{names[1].to(lang)} (p = {result.p_value:.3f})"
     axes.legend((shuffled, real), texts, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0)
     axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))

@@ -40,7 +40,7 @@ def evolution(data: Any, *, lang: Lang | None = None) -> Figure:
     heights = {node: max(LEAST_HEIGHT, 230 * each["documents"] / sizes[node[0]]) for node, each in themes.items()}
     tops = _stacked(list(sizes), heights, links)
     tall = max((tops[node] + heights[node] for node in themes), default=0) + 36
-    width = max(PAGE * 72, 110 * len(sizes))
+    width = max(PAGE * 72, 85 * len(sizes))
     ribbon = RIBBON * min(1, 3 / len(sizes))
     box = min((width - 8 - ribbon * (len(sizes) - 1)) / len(sizes), 150)
     lefts = dict(zip(sizes, np.linspace(4, width - 4 - box, len(sizes)), strict=True))

@@ -14,6 +14,7 @@ from cdwork.model import Partition
 from cdwork.options import Count
 from cdwork.plot.canvas import (
     INK,
+    LEAST_FONT,
     PAGE,
     Figure,
     axes_within,
@@ -94,7 +95,7 @@ def sweep(table: pd.DataFrame, *, lang: Lang = "en") -> Figure:
         [MEASURES[name].title.to(lang) for name in measures],
         [*levels] * len(resolutions),
         Text("NMI with the default", "与默认结果的 NMI").to(lang),
-        (max(26, 80 / len(levels)), 18),
+        (max(16, 76 / len(levels)), 18),
         notes=np.where(np.isnan(counts), "", np.char.mod("%.0f", counts)),
         below=28,
     )
@@ -115,7 +116,7 @@ def heatmap(part: Partition, *, top: Count = 50, lang: Lang | None = None) -> Fi
     words = pd.Index([*drawn, *table.index.difference(drawn, sort=False)], dtype=object, name="word")
     table = table.loc[words, words]
     values = np.where(np.eye(len(words)), np.nan, table.to_numpy(float))
-    names, side = [label(word, 24) for word in words], float(np.clip(400 / len(words), 8, 18))
+    names, side = [label(word, 24) for word in words], float(np.clip(260 / len(words), 1.25 * LEAST_FONT, 18))
     scale = MEASURES[kind].title.to(lang or net.lang)
     most = float(np.nanmax(values, initial=0)) or 1
     made, axes = _grid(values, names, names, scale, (side, side), font=min(8, side / 1.25), most=most)

@@ -151,7 +151,7 @@ def _shelve(xy: np.ndarray, half: np.ndarray, discs: list[np.ndarray], rest: lis
 
 
 @cache
-def _spiral(count: int) -> np.ndarray:
+def spiral(count: int) -> np.ndarray:
     step = np.arange(count)
     return 1.6 * np.sqrt(step)[:, None] * np.c_[np.cos(step * 2.399963), np.sin(step * 2.399963)]
 
@@ -165,7 +165,7 @@ def untangle(wanted: np.ndarray, half: np.ndarray, fixed: int = 0, bounds: np.nd
     for box in range(fixed, len(wanted)):
         start, stop = 0, 64
         while True:
-            spots = wanted[box] + _spiral(stop)[start:]
+            spots = wanted[box] + spiral(stop)[start:]
             reach = half[:box] + half[box]
             near = (np.abs(placed[:box] - wanted[box]) < reach + 1.6 * np.sqrt(stop)).all(axis=1)
             others, reach = placed[:box][near], reach[near]

@@ -15,7 +15,6 @@ from cdwork.plot.canvas import (
     PAGE,
     Figure,
     axes_within,
-    colours,
     detail,
     em_width,
     figure,
@@ -24,64 +23,95 @@ from cdwork.plot.canvas import (
     themes_of,
     write,
 )
-from cdwork.plot.layout import LINE, importance, untangle
-from cdwork.plot.networks import MOST_IN_LEGEND, theme_key
+from cdwork.plot.keys import MOST_IN_LEGEND, Mark, draw_marks, marks, theme_key
+from cdwork.plot.layout import LINE, importance, spiral
 from cdwork.tables import matrices, themes
 
-FONT = 7.5
+FONT, SPOTS = 7.5, 2500  # points; the places tried for a label
+MOST_SPELT_OUT = 8  # more themes are numbered, with a legend
+QUADRANTS = {
+    (1, 1): Text("I motor", "I 核心主题"),
+    (0, 1): Text("II niche", "II 专门主题"),
+    (0, 0): Text("III emerging\nor declining", "III 新兴或\n衰退主题"),
+    (1, 0): Text("IV basic", "IV 基础主题"),
+}
 
 
-def _scatter(axes: Any, xy: np.ndarray, radius: np.ndarray, fill: Any, texts: Sequence[str], equal: bool) -> None:
+def _scatter(
+    axes: Any, xy: np.ndarray, radius: np.ndarray, each: list[Mark], texts: Sequence[str], equal: bool
+) -> None:
     """Draw points, and label the first of them. A label that had to move away gets a line to its point."""
     size = axes.get_position().size * axes.figure.get_size_inches() * 72
     low, high = xy.min(axis=0), xy.max(axis=0)
     per_point = np.where(high - low > 1e-9 * abs(high), high - low, np.maximum(abs(high), 1)) / (
-        size - 2 * radius.max() - 56
+        size - 2 * radius.max() - np.array([90, 60])
     )
     per_point = np.full(2, per_point.max()) if equal else per_point
     origin = (low + high - per_point * size) / 2
     axes.set_xlim(origin[0], origin[0] + per_point[0] * size[0])
     axes.set_ylim(origin[1], origin[1] + per_point[1] * size[1])
-    axes.scatter(*xy.T, s=(2 * radius) ** 2, c=fill, alpha=0.8, linewidths=0, zorder=2)
+    draw_marks(axes, xy, radius, each)
 
-    count = len(texts)
-    avoided = max(count, min(len(xy), 300))  # labels keep clear of this many points
-    points, marks = ((xy - origin) / per_point)[:avoided], np.c_[radius, radius][:avoided]
-    half = np.array([(em_width(text) * FONT / 2 + 0.5, LINE * FONT / 2) for text in texts])
-    wanted = points[:count] + np.c_[np.zeros(count), radius[:count] + half[:, 1] + 0.1]
-    placed = untangle(np.r_[points, wanted], np.r_[marks, half], avoided, np.array([(0, 0), size]))[avoided:]
-    points = points[:count]
-    nearest = np.clip(points, placed - half, placed + half)
-    far = np.hypot(*(nearest - points).T) > radius[:count] + 3
-    leaders = np.stack([points[far], nearest[far]], axis=1) * per_point + origin
-    axes.add_collection(LineCollection(list(leaders), colors=GREY, linewidths=0.5, zorder=1), autolim=False)
-    for (x, y), text in zip(placed * per_point + origin, texts, strict=True):
+    avoided = max(len(texts), min(len(xy), 300))  # labels keep clear of this many points
+    points = ((xy - origin) / per_point)[:avoided]
+    boxes, leaders = np.c_[points, radius[:avoided], radius[:avoided]], np.empty((0, 2, 2))
+    for point, reach, text in zip(points, radius, texts, strict=False):
+        half = np.array([em_width(text) * FONT / 2 + 0.5, LINE * FONT / 2])
+        spots = point + (0, 1) + 1.3 * spiral(SPOTS)
+        spots = spots[((spots - half > (0, 22)) & (spots + half < size - (0, 12))).all(axis=1)]  # corners hold names
+        spots = spots[~(np.abs(spots[:, None] - boxes[:, :2]) < boxes[:, 2:] + half).all(axis=2).any(axis=1)]
+        lines = np.stack(np.broadcast_arrays(point, np.clip(point, spots - half, spots + half)), axis=1)
+        clear = ~_crosses(lines, boxes[avoided:]).any(axis=1)
+        clear &= ~_crosses(leaders, np.c_[spots, np.tile(half, (len(spots), 1))]).any(axis=0)
+        if not clear.any():  # no label is better than one that seems to name another point
+            continue
+        lengths = np.hypot(*(lines[:, 1] - point).T)
+        best = np.where(clear, lengths + 0.2 * np.hypot(*(spots - point).T), np.inf).argmin()
+        boxes = np.r_[boxes, [[*spots[best], *half]]]
+        if lengths[best] > reach + 3:
+            leaders = np.r_[leaders, lines[[best]]]
+        x, y = spots[best] * per_point + origin
         write(axes, x, y, text, size=FONT)
+    strokes = LineCollection(list(leaders * per_point + origin), colors="0.5", linewidths=0.5, zorder=1)
+    axes.add_collection(strokes, autolim=False)
+
+
+def _crosses(lines: np.ndarray, boxes: np.ndarray) -> np.ndarray:
+    """Whether each line, given by its ends, passes through each box, given by its centre and half its size."""
+    start, step = lines[:, None, 0], (lines[:, 1] - lines[:, 0])[:, None] + 1e-9
+    one, other = ((boxes[:, :2] + side * boxes[:, 2:] - start) / step for side in (-1, 1))
+    enters, leaves = np.minimum(one, other).max(axis=2), np.maximum(one, other).min(axis=2)
+    return (enters < leaves) & (enters < 1) & (leaves > 0)
 
 
 def _word_map(
-    part: Partition, table: pd.DataFrame, weight: np.ndarray, labelled: int, like: Partition | None, lang: str
+    part: Partition, table: pd.DataFrame, weight: np.ndarray, labelled: int, looks: list[Mark], lang: str
 ) -> Figure:
     """Words at the table's x and y, coloured by theme. Its first rows are labelled."""
-    palette = colours(part, like)
-    key, key_width, key_height = theme_key(part, palette, lang, PAGE * 72)
-    made = figure(max(PAGE, key_width / 72), 4.9 + key_height / 72, table)
-    axes = axes_within(made, 42, 30 + key_height, top=22)
-    radius = (1.5 + 4 * np.sqrt(weight / (weight.max() or 1))) * min(1, (150 / len(table)) ** 0.25)
+    drawn = themes_of(part, table.index)
+    key = theme_key(part, looks, drawn, lang, PAGE * 72)
+    made = figure(PAGE, 5.6 + key.height / 72, table)
+    axes = axes_within(made, 42, 30 + key.height, top=22)
+    radius = (2 + 4 * np.sqrt(weight / (weight.max() or 1))) * min(1, (150 / len(table)) ** 0.25)
     texts = [label(word, 30) for word in table.index[:labelled]]
-    _scatter(axes, table[["x", "y"]].to_numpy(), radius, np.array(palette)[themes_of(part, table.index)], texts, True)
+    _scatter(axes, table[["x", "y"]].to_numpy(), radius, [looks[theme] for theme in drawn], texts, True)
     axes.set_xlabel(Text("Dimension 1", "维度 1").to(lang))
     axes.set_ylabel(Text("Dimension 2", "维度 2").to(lang))
-    made.legend(**key)
+    made.legend(**key.legend)
     return made
 
 
 @styled
-def mds(part: Partition, *, top: Count = 50, lang: Lang | None = None) -> Figure:
+def mds(part: Partition, *, top: Count = 50, greyscale: bool = False, lang: Lang | None = None) -> Figure:
     """The MDS map of the `top` commonest words, coloured by theme, with its stress."""
     table = matrices.mds(part, top=top)
     made = _word_map(
-        part, table, np.asarray(matrices.corpus_of(part, top).frequency), 150, None, lang or part.network.lang
+        part,
+        table,
+        np.asarray(matrices.corpus_of(part, top).frequency),
+        150,
+        marks(part, None, greyscale),
+        lang or part.network.lang,
     )
     made.axes[0].set_title(f"Stress-1 = {table.attrs['stress']:.3f}")
     made.table = table.assign(stress=table.attrs["stress"])
@@ -98,32 +128,35 @@ def embedding(part: Partition, *, like: Partition | None = None, lang: Lang | No
     place = pd.Series(part.membership[part.ranking]).groupby(part.membership[part.ranking]).cumcount()
     table = table.iloc[np.argsort(place.to_numpy(), kind="stable")]
     weight = importance(part)[part.network.index.get_indexer(table.index)]
-    return _word_map(part, table, weight, min(4 * len(part.sizes), 32), like, lang or part.network.lang)
+    return _word_map(part, table, weight, min(4 * len(part.sizes), 32), marks(part, like), lang or part.network.lang)
 
 
 @styled
-def strategic(part: Partition, *, lang: Lang | None = None) -> Figure:
+def strategic(part: Partition, *, greyscale: bool = False, lang: Lang | None = None) -> Figure:
     """The strategic diagram: each theme's Callon centrality against its density, split at the means."""
     lang, whole = lang or part.network.lang, themes.strategic(part)
     table = whole.iloc[: int(np.clip(part.theme_count, 1, MOST_IN_LEGEND))]
-    made = figure(PAGE, 4.2, whole)
-    axes = axes_within(made, 52, 50, top=20)
+    looks, crowded = marks(part, None, greyscale), len(table) > MOST_SPELT_OUT
+    key = theme_key(part, looks, np.arange(1, len(table) + 1), lang, PAGE * 72)
+    made = figure(PAGE, 4.2 + crowded * key.height / 72, whole)
+    axes = axes_within(made, 52, 50 + crowded * key.height)
     comma, groups = "、" if lang == "zh" else ", ", part.communities
     texts = [f"{label(name)} {comma.join(label(word, 20) for word in groups[name][:2])}" for name in table.index]
+    if crowded:
+        texts = [label(name, 12) for name in table.index]
+        made.legend(**key.legend)
     xy, radius = (
         table[["centrality", "density"]].to_numpy(),
-        4 + 10 * np.sqrt(table["size"] / table["size"].max()),
+        (4 if crowded else 8) * np.sqrt(table["size"] / table["size"].max()),
     )
-    _scatter(axes, xy, radius.to_numpy(), colours(part)[1 : len(table) + 1], texts, False)
+    _scatter(axes, xy, radius.to_numpy(), looks[1 : len(table) + 1], texts, False)
     axes.axvline(xy[:, 0].mean(), color=GREY, lw=0.8, ls="--", zorder=0)
     axes.axhline(xy[:, 1].mean(), color=GREY, lw=0.8, ls="--", zorder=0)
     link = whole.attrs["link"]
     across = Text(f"Centrality = 10 × Σ outside links\nlink: {link}", f"向心度 = 10 × Σ 外部连接\n连接：{link.zh}")
     axes.set_xlabel(across.to(lang))
     axes.set_ylabel(Text("Density = 100 × Σ inside links / words", "密度 = 100 × Σ 内部连接 / 词数").to(lang))
-    for side, quadrants in (
-        ("left", Text("↑ niche    ↓ emerging or declining", "↑ 专门主题    ↓ 新兴或衰退主题")),
-        ("right", Text("↑ motor    ↓ basic", "↑ 核心主题    ↓ 基础主题")),
-    ):
-        axes.set_title(quadrants.to(lang), loc=side, size=8, color="0.4")
+    for (right, upper), name in QUADRANTS.items():
+        sides = {"ha": "right" if right else "left", "va": "top" if upper else "bottom", "transform": axes.transAxes}
+        write(axes, 0.01 + 0.98 * right, 0.005 + 0.99 * upper, name.to(lang), size=FONT, color="0.35", **sides)
     return made

@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from matplotlib.collections import EllipseCollection, PathCollection
+from matplotlib.collections import EllipseCollection, PathCollection, PolyCollection
 from matplotlib.colors import to_rgba_array
-from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.path import Path
 from scipy import sparse
 
-from cdwork.evidence.stability import Confidence, Stability, confidence_of
+from cdwork.evidence.stability import Confidence, confidence_of
 from cdwork.graph.build import as_network, unpruned
 from cdwork.messages import InputError, Lang, Text
 from cdwork.methods.detection import detect
@@ -21,25 +20,27 @@ from cdwork.model import Network, Partition
 from cdwork.options import Count
 from cdwork.plot.canvas import (
     GREY,
-    INK,
+    LEAST_FONT,
     PAGE,
     Figure,
     colours,
     detail,
     em_width,
     figure,
+    fitted,
     label,
     on_points,
     shade,
     styled,
-    theme_labels,
     write,
 )
+from cdwork.plot.keys import Mark, draw_marks, marks, theme_key
 from cdwork.plot.layout import Layout, layout
+from cdwork.plot.printing import Printed, printed, unscaled
 
 MOST_EDGES = 15_000  # the strongest are drawn; more would only be a grey wash
-MOST_ARROWS, MOST_IN_LEGEND = 150, 24
-LEGEND_FONT = 8
+MOST_ARROWS = 150
+UNSURE = 0.5  # a word that stays with its theme less often
 BETWEEN, FAINT = "#a6a6a6", "#dedede"  # edges between communities; words not yet in play
 
 
@@ -50,75 +51,70 @@ def network(
     confidence: Confidence = None,
     like: Partition | None = None,
     legend: bool = True,
+    greyscale: bool = False,
+    whole: bool = False,
     lang: Lang | None = None,
 ) -> Figure:
     """The communities of a partition, each in its own place and colour. Node area shows frequency.
+
+    It is 15 cm wide, and draws as many words as stay legible. Its table says which were `drawn`.
 
     Parameters
     ----------
     part
         A partition. Given a network, the default method finds one.
     confidence
-        As in `cdwork.themes`. It fades the unsure words, and stars the tentative themes.
+        As in `cdwork.themes`. It stars the tentative themes and, in colour, leaves the unsure words' nodes hollow.
     like
         Another partition of the same words, whose colours the matching communities keep.
+    greyscale
+        Tell the themes apart by shape.
+    whole
+        Draw every word, on a figure as large as that takes.
     """
     part = part if isinstance(part, Partition) else detect(part)
-    net, places, palette = part.network, layout(part), colours(part, like)
-    stable = confidence_of(part, confidence)
-    sure = 1.0 if stable is None else stable.confidence.to_numpy()
-    width = max((places.xy + places.half)[:, 0].max() - (places.xy - places.half)[:, 0].min() + 16, 300)
-    key, key_width, key_height = theme_key(part, palette, lang or net.lang, width, stable)
-    table = pd.DataFrame({"community": part.labels, "x": places.xy[:, 0], "y": places.xy[:, 1]})
-    made, axes = framed(places, max(width, key_width * legend), key_height * legend, table)
-    draw_network(axes, net, places, np.array(palette)[part.membership], 1, sure)
+    net, stable, looks = part.network, confidence_of(part, confidence), marks(part, like, greyscale)
+    places = unscaled(part) if whole else printed(part)
+    themes = part.membership[places.words]
+    key = theme_key(part, looks, themes, lang or net.lang, places.width + 8, stable)
+    x, y = layout(part).xy.T
+    drawn = np.isin(np.arange(len(x)), places.words)
+    table = pd.DataFrame({"community": part.labels, "x": x, "y": y, "drawn": drawn})
+    own = [looks[theme] for theme in themes]
+    inks = np.array([GREY if greyscale else mark.fill for mark in own])
+    if stable is not None and not greyscale:
+        unsure = stable.confidence.to_numpy()[places.words] < UNSURE
+        own = [mark._replace(fill="white") if hollow else mark for mark, hollow in zip(own, unsure, strict=True)]
+    made = draw_printed(net, places, own, inks, key.height * legend, table)
     if legend:
-        made.legend(**key)
+        made.legend(**key.legend)
     return made
 
 
-def framed(places: Layout, least_width: float, below: float, table: pd.DataFrame) -> tuple[Figure, Any]:
-    """A figure that just holds a layout, with this many points of room below it."""
-    low, high = (places.xy - places.half).min(axis=0) - 8, (places.xy + places.half).max(axis=0) + 8
-    width, height, middle = max(high[0] - low[0], least_width), high[1] - low[1] + below, (low[0] + high[0]) / 2
-    made = figure(width / 72, height / 72, table)
-    axes = on_points(made)
-    axes.set(xlim=(middle - width / 2, middle + width / 2), ylim=(high[1] - height, high[1]))
-    return made, axes
+def draw_printed(
+    net: Network, places: Printed, each: list[Mark], inks: np.ndarray, below: float, table: pd.DataFrame
+) -> Figure:
+    """A figure of the placed words, with this many points of room below them."""
+    made = figure((places.width + 8) / 72, (places.height + below + 8) / 72, table)
+    axes, words = on_points(made), places.words
+    axes.set(xlim=(-4, places.width + 4), ylim=(-4 - below, places.height + 4))
+    _draw_edges(axes, net.undirected[words][:, words], places.xy, inks, 0.7)
+    if net.directed:
+        _draw_arrows(axes, net.weights[words][:, words], places.xy, places.radius)
+    draw_marks(axes, places.xy, places.radius, each)
+    named = np.flatnonzero(places.font)
+    texts = [label(net.words[word]) for word in words[named]]
+    # A pale card under each label keeps the edges from running through it.
+    half = np.array([(em_width(text), 1.05) for text in texts]) * places.font[named, None] / 2
+    cards = places.label_xy[named, None] + half[:, None] * np.array([(-1, -1), (-1, 1), (1, 1), (1, -1)])
+    axes.add_collection(PolyCollection(cards, facecolors="white", alpha=0.7, linewidths=0, zorder=1.5), autolim=False)
+    for (x, y), text, size in zip(places.label_xy[named], texts, places.font[named], strict=True):
+        write(axes, x, y, text, size=size)
+    return made
 
 
-def theme_key(
-    part: Partition, palette: list[str], lang: str, width: float, stable: Stability | None = None
-) -> tuple[dict, float, float]:
-    """The arguments of a legend that names each theme by its top words, and its size in points."""
-    weak = [] if stable is None else np.flatnonzero(~stable.stable[: part.theme_count]).tolist()
-    entries = [(palette[n + 1], name + " *" * (n in weak)) for n, name in enumerate(theme_labels(part, lang))]
-    if (hidden := len(entries) - MOST_IN_LEGEND) > 0:
-        rest = Text(f"and {hidden:,} smaller themes", f"另有 {hidden:,} 个较小的主题")
-        entries[MOST_IN_LEGEND:] = [("none", rest.to(lang))]
-    if alone := int((~part.in_theme).sum()):
-        entries.append((GREY, Text(f"in no theme ({alone:,})", f"未归入主题（{alone:,}）").to(lang)))
-    if weak and weak[0] < MOST_IN_LEGEND:
-        entries.append(("none", Text("* tentative theme", "* 不稳定的主题").to(lang)))
-    column = LEGEND_FONT * (max(em_width(text) for _, text in entries) + 3.2)
-    columns = int(np.clip((width - 10) // column, 1, min(len(entries), 4)))
-    key = {
-        "handles": [Line2D([], [], marker="o", ls="", ms=7, mew=0, color=colour) for colour, _ in entries],
-        "labels": [text for _, text in entries],
-        "loc": "lower center",
-        "ncols": columns,
-        "fontsize": LEGEND_FONT,
-        "handlelength": 1,
-        "handletextpad": 0.4,
-        "columnspacing": 1.4,
-        "labelspacing": 0.45,
-    }
-    return key, columns * column + 10, -(-len(entries) // columns) * LEGEND_FONT * 1.65 + 14
-
-
-def draw_network(axes: Any, net: Network, places: Layout, fill: np.ndarray, zoom: float, sure: Any = 1.0) -> None:
-    """Edges, nodes and labels, on axes whose unit is `zoom` points."""
-    edges = sparse.triu(net.undirected, format="coo")
+def _draw_edges(axes: Any, weights: sparse.csr_array, xy: np.ndarray, fill: np.ndarray, zoom: float) -> None:
+    edges = sparse.triu(weights, format="coo")
     drawn = np.argsort(edges.data, kind="stable")[-MOST_EDGES:]
     first, second = edges.row[drawn], edges.col[drawn]
     if len(drawn):
@@ -128,7 +124,7 @@ def draw_network(axes: Any, net: Network, places: Layout, fill: np.ndarray, zoom
         # One path for all the edges of a colour and width draws and saves far faster than one each.
         looks = pd.DataFrame({"grade": grade, "ink": ink}).groupby(["grade", "ink"]).indices
         paths = [
-            Path(places.xy[np.c_[first[at], second[at]].ravel()], np.tile([Path.MOVETO, Path.LINETO], len(at)))
+            Path(xy[np.c_[first[at], second[at]].ravel()], np.tile([Path.MOVETO, Path.LINETO], len(at)))
             for at in looks.values()
         ]
         grades = np.array([grade for grade, _ in looks])
@@ -140,15 +136,22 @@ def draw_network(axes: Any, net: Network, places: Layout, fill: np.ndarray, zoom
             zorder=1,
         )
         axes.add_collection(lines, autolim=False)
-    if net.directed and net.edge_count <= MOST_ARROWS:
-        for start, end in zip(*net.weights.nonzero(), strict=True):
-            gaps = {"shrinkA": zoom * places.radius[start], "shrinkB": zoom * places.radius[end]}
-            ends = tuple(places.xy[start]), tuple(places.xy[end])
-            axes.add_artist(FancyArrowPatch(*ends, arrowstyle="-|>", mutation_scale=9, color="0.4", lw=0, **gaps))
+
+
+def _draw_arrows(axes: Any, weights: sparse.csr_array, xy: np.ndarray, radius: np.ndarray) -> None:
+    for start, end in zip(*weights.nonzero(), strict=True) if weights.nnz <= MOST_ARROWS else ():
+        gaps = {"shrinkA": radius[start], "shrinkB": radius[end]}
+        ends = tuple(xy[start]), tuple(xy[end])
+        axes.add_artist(FancyArrowPatch(*ends, arrowstyle="-|>", mutation_scale=9, color="0.4", lw=0, zorder=2, **gaps))
+
+
+def _draw_panel(axes: Any, net: Network, places: Layout, fill: np.ndarray, zoom: float) -> None:
+    """Edges, nodes and any labels on their nodes, on axes whose unit is `zoom` points."""
+    _draw_edges(axes, net.undirected, places.xy, fill, zoom)
+    if net.directed:
+        _draw_arrows(axes, net.weights, places.xy, zoom * places.radius)
     # A tint in place of transparency keeps edges from showing through the labels.
-    sure = np.broadcast_to(np.clip((sure - 0.3) / 0.6, 0, 1), len(fill))
-    colour = to_rgba_array(fill)
-    tint = np.where(places.font > 0, 0.55, 0.9)[:, None] * (0.15 + 0.85 * sure[:, None])
+    colour, tint = to_rgba_array(fill), np.where(places.font > 0, 0.55, 0.9)[:, None]
     order = net.order[np.argsort(places.font[net.order] > 0, kind="stable")]
     nodes = EllipseCollection(
         2 * zoom * places.radius[order],
@@ -158,7 +161,7 @@ def draw_network(axes: Any, net: Network, places: Layout, fill: np.ndarray, zoom
         offsets=places.xy[order],
         offset_transform=axes.transData,
         facecolors=(1 - tint * (1 - colour))[order],
-        edgecolors=(1 - (0.35 + 0.65 * sure[:, None]) * (1 - colour))[order],
+        edgecolors=colour[order],
         linewidths=0.5,
         zorder=2,
     )
@@ -169,8 +172,7 @@ def draw_network(axes: Any, net: Network, places: Layout, fill: np.ndarray, zoom
             places.xy[node, 0],
             places.xy[node, 1],
             label(net.words[node]),
-            size=places.font[node] * zoom,
-            color=INK if sure[node] == 1 else str(0.11 + 0.42 * (1 - sure[node])),
+            size=max(places.font[node] * zoom, LEAST_FONT),
         )
 
 
@@ -194,9 +196,10 @@ def side_by_side(cells: Sequence[Panel], table: pd.DataFrame, columns: int = 2) 
         reach = np.array([wide, tall]) / zoom
         (left, bottom), (right, top) = (low + high - reach) / 2, (low + high + reach) / 2
         axes.set(xlim=(left, right), ylim=(bottom, top))
-        axes.set_title(cell.title, y=1, pad=2, size=min(9, (wide - 6) / em_width(cell.title)))
-        legible = zoom * cell.places.font.max() >= 6.5
-        draw_network(axes, cell.net, replace(cell.places, font=cell.places.font * legible), cell.fill, zoom)
+        title = fitted(cell.title, (wide - 6) / LEAST_FONT)
+        axes.set_title(title, y=1, pad=2, size=min(9, (wide - 6) / em_width(title)))
+        legible = zoom * cell.places.font[cell.places.font > 0].min(initial=np.inf) >= 0.85 * LEAST_FONT
+        _draw_panel(axes, cell.net, replace(cell.places, font=cell.places.font * legible), cell.fill, zoom)
     return made
 
 

@@ -14,7 +14,6 @@ from cdwork.plot.canvas import (
     PAGE,
     Figure,
     axes_within,
-    colours,
     em_width,
     figure,
     label,
@@ -23,6 +22,7 @@ from cdwork.plot.canvas import (
     write,
 )
 from cdwork.plot.curves import COMMUNITIES, count_axis
+from cdwork.plot.keys import draw_marks, marks
 from cdwork.plot.layout import importance
 from cdwork.tables.matrices import matrix
 
@@ -36,6 +36,7 @@ def dendrogram(
     top: Count = 50,
     ochiai: bool = False,
     like: Partition | None = None,
+    greyscale: bool = False,
     lang: Lang | None = None,
 ) -> Figure:
     """The `top` commonest words as a tree, coloured by theme.
@@ -46,7 +47,9 @@ def dendrogram(
     lang = lang or part.network.lang
     own = "hierarchy" in part.details and not ochiai
     words, merges, heights, base = (_own_tree if own else _ochiai_tree)(part, top)
-    fill = np.array(colours(part, like))[themes_of(part, words)].tolist()
+    looks = marks(part, like, greyscale)
+    dots = [looks[theme] for theme in themes_of(part, words)]
+    fill = [MIXED if greyscale else dot.fill for dot in dots]
 
     branches: dict[int, list[int]] = {i: [i] for i in range(len(words))}
     joins = []
@@ -70,7 +73,8 @@ def dendrogram(
     made = figure(PAGE, (ROW * len(leaves) + 44) / 72, table)
     axes = axes_within(made, FONT * max(map(em_width, names)) + 14, 34, top=10)
     axes.add_collection(LineCollection(strokes, colors=inks, linewidths=1), autolim=False)
-    axes.scatter([base] * len(leaves), range(len(leaves)), s=12, c=[fill[leaf] for leaf in leaves], clip_on=False)
+    tips_xy = np.c_[np.full(len(leaves), base), np.arange(len(leaves))]
+    draw_marks(axes, tips_xy, np.full(len(leaves), 2.4), [dots[leaf] for leaf in leaves])
     if own:
         count_axis(axes, np.array([base]))
         axes.axvline(len(part.sizes) + 0.5, color=GREY, lw=0.8, ls="--")
@@ -79,7 +83,7 @@ def dendrogram(
     axes.set_xlabel((COMMUNITIES if own else distance).to(lang))
     axes.spines["left"].set_visible(False)
     for row, name in enumerate(names):
-        write(axes, -0.012, row, name, size=FONT, ha="right", transform=axes.get_yaxis_transform())
+        write(axes, -0.016, row, name, size=FONT, ha="right", transform=axes.get_yaxis_transform())
     return made
 
 

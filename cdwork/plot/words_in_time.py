@@ -1,6 +1,5 @@
 """The words in time: on their themes' rows, and in the network."""
 
-from dataclasses import replace
 from typing import Any, Literal
 
 import matplotlib as mpl
@@ -24,8 +23,9 @@ from cdwork.plot.canvas import (
     theme_title,
     write,
 )
-from cdwork.plot.layout import layout
-from cdwork.plot.networks import draw_network, framed
+from cdwork.plot.keys import Mark
+from cdwork.plot.networks import draw_printed
+from cdwork.plot.printing import printed
 from cdwork.plot.time import MOST_PANELS, spaced_ticks
 from cdwork.settings import TimeUnit
 from cdwork.tables import time as time_tables
@@ -106,20 +106,20 @@ def _name_words(axes: Any, words: list[tuple[str, float]], level: float, lanes: 
 @styled
 def overlay(part: Partition, *, time_unit: TimeUnit | None = None, lang: Lang | None = None) -> Figure:
     """The network coloured by each word's mean year, from purple for the earliest to yellow, as VOSviewer has it."""
-    periods, lang, places = by_time(part, time_unit), lang or part.network.lang, layout(part)
+    periods, lang, places = by_time(part, time_unit), lang or part.network.lang, printed(part)
     times, dated = _places(part, periods, "mean")
     # A few extreme words would leave all the rest one colour.
     low, high = np.quantile(times[dated > 0], [0.05, 0.95]) if dated.any() else (0, 1)
     high = max(high, low + 0.01)
     scale = mpl.cm.ScalarMappable(mpl.colors.Normalize(low, high), "viridis")
     fill = np.where(dated > 0, list(map(mpl.colors.to_hex, scale.to_rgba(times))), GREY)
-    made, axes = framed(places, 300, 44, time_tables.timeline(part, time_unit=time_unit))
-    # Its colour is all that a word says here, so every node must show behind its label.
-    draw_network(axes, part.network, replace(places, radius=np.maximum(places.radius, 0.8 * places.font)), fill, 1)
+    inks, table = fill[places.words], time_tables.timeline(part, time_unit=time_unit)
+    larger = places._replace(radius=places.radius + 0.5)  # its colour is all that a word says here
+    made = draw_printed(part.network, larger, [Mark("o", ink, ink) for ink in inks], inks, 44, table)
     side = made.get_figwidth() * 36 - 100
     bar = axes_within(made, side, 30, side, made.get_figheight() * 72 - 37)
     ticks = np.linspace(low, high, 3)
-    made.colorbar(scale, cax=bar, orientation="horizontal", ticks=ticks, alpha=0.6).outline.set_visible(False)
+    made.colorbar(scale, cax=bar, orientation="horizontal", ticks=ticks).outline.set_visible(False)
     bar.set_xticklabels([_time_at(periods, tick) for tick in ticks])
     bar.set_xlabel(
         (Text("Mean year", "平均年份") if periods.name == "year" else Text("Mean date", "平均日期")).to(lang),

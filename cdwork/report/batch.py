@@ -1,6 +1,7 @@
-"""A report for each of many exports, and an index page."""
+"""A report for each student's export, and an index page that accounts for all that was handed in."""
 
-import csv
+import json
+import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,44 +11,52 @@ from cdwork import manifest, workspace
 from cdwork.messages import InputError, Text, language, language_of
 from cdwork.privacy import masked
 from cdwork.publishing import staging
-from cdwork.readers import exports
-from cdwork.report.folder import INDEX, PAGE, publish_index
+from cdwork.report.folder import CHAPTER, INDEX, PAGE, SUMMARY, publish_index
 from cdwork.report.page import shell, text
 from cdwork.report.running import run
+from cdwork.report.submissions import Submission, submissions
 from cdwork.report.templates import Template
+
+HEADER = (
+    Text("Handed in", "提交内容"),
+    Text("Verdict", "检验结论"),
+    Text("Themes", "主题数"),
+    Text("Leading themes", "主要主题"),
+)
+VERDICTS = {
+    True: Text("stronger than chance", "结构显著"),
+    False: Text("no evidence of themes", "未发现主题结构"),
+    None: Text("not tested", "未检验"),
+}
+MOST_SHOWN = 5  # themes
 
 
 class Outcome(NamedTuple):
-    """What became of one export: its folder and each theme's words, or else its fault."""
+    """What became of one submission: its report's folder and summary.json, or else its fault."""
 
     title: str
     folder: Path
-    themes: list[list[str]]
+    summary: dict[str, Any]
     fault: Text | None = None
 
 
 def run_all(template: Template, options: Mapping[str, Any], folder: Path, tell: Callable[[Text], None]) -> None:
-    """Carry on past any export that fails, and raise at the end if any did."""
-    inputs = list(map(Path, options.get("input") or workspace.default_input()))
-    present = [path for path in inputs if path.exists()]
-    groups = (exports(present) if present else []) + [[path] for path in inputs if path not in present]
+    """Carry on past any submission that fails, and raise at the end if any did."""
+    handed_in = submissions(list(map(Path, options.get("input") or workspace.default_input())), folder)
     outcomes, taken = [], {INDEX}
-    for number, group in enumerate(groups, 1):
-        step = f"[{number}/{len(groups)}] {group[0].name}"
+    for number, each in enumerate(handed_in, 1):
+        step = f"[{number}/{len(handed_in)}] {each.title}"
         tell(Text(step, step))
-        title, own = ", ".join(path.name for path in group), folder / _free_name(group[0], taken)
+        own = folder / _free_name(each, taken)
         try:
-            run(
-                template,
-                {**options, "input": list(map(str, group))},
-                own,
-                tell,
-            )
-            outcomes.append(Outcome(title, own, _themes(own)))
+            if each.fault is not None:
+                raise InputError(each.fault)
+            run(template, {**options, "input": list(map(os.fspath, each.paths))}, own, tell)
+            outcomes.append(Outcome(each.title, own, json.loads((own / SUMMARY).read_bytes())))
         except InputError as error:
             tell(Text(f"  Failed: {error.text}", f"  失败：{error.text.zh}"))
-            outcomes.append(Outcome(title, own, [], error.text))
-    words = [word for each in outcomes for theme in each.themes for word in theme]
+            outcomes.append(Outcome(each.title, own, {}, error.text))
+    words = [word for each in outcomes for theme in each.summary.get("themes", ()) for word in theme["words"]]
     on_sample = workspace.if_sample([file for each in outcomes for file in manifest.inputs(each.folder)])
     with staging(folder) as stage:
         lang = options.get("lang") or (language_of(words) if words else language())
@@ -60,36 +69,39 @@ def run_all(template: Template, options: Mapping[str, Any], folder: Path, tell: 
         raise InputError(f"{failed} of the exports failed. The index says why.", f"有 {failed} 份失败，原因见目录页。")
 
 
-def _free_name(path: Path, taken: set[str]) -> str:
-    name = stem = path.stem.strip(". ") or "export"
+def _free_name(submission: Submission, taken: set[str]) -> str:
+    name = stem = submission.stem.replace("/", "-").strip(". ") or "export"
     while name.casefold() in taken:
         name = f"{stem}-{len(taken)}" if name == stem else f"{name}-"
     taken.add(name.casefold())
     return name
 
 
-def _themes(folder: Path) -> list[list[str]]:
-    themes: dict[str, list[str]] = {}
-    with (folder / "communities.csv").open(encoding="utf-8-sig", newline="") as file:
-        for row in csv.DictReader(file):
-            themes.setdefault(row["community"], []).append(row["word"])
-    return [words[:5] for words in themes.values() if len(words) > 1][:5]
-
-
 def _index(outcomes: list[Outcome], lang: str, on_sample: Text) -> str:
-    def row(each: Outcome) -> str:
-        if each.fault is not None:
-            return (
-                f'<td>{text(each.title, lang)}</td><td class="warning">{text(masked(each.fault.to(lang)), lang)}</td>'
-            )
-        themes = "<br>".join(text(", ".join(words), lang) for words in each.themes)
-        return f'<td><a href="{quote(each.folder.name)}/{PAGE}">{text(each.title, lang)}</a></td><td>{themes}</td>'
-
     failed = sum(each.fault is not None for each in outcomes)
     made = len(outcomes) - failed
     title = Text(f"Reports: {made} made, {failed} failed", f"批量报告：成功 {made} 份，失败 {failed} 份").to(lang)
-    head = Text("<th>Input</th><th>Leading themes</th>", "<th>输入</th><th>主要主题</th>").to(lang)
+    head = "".join(f"<th>{name.to(lang)}</th>" for name in HEADER)
     remark = f'<p class="warning">{text(on_sample, lang)}</p>' if on_sample else ""
-    rows = "".join(f"<tr>{row(each)}</tr>" for each in outcomes)
+    rows = "".join(f"<tr>{_cells(each, lang)}</tr>" for each in outcomes)
     table = f'<div class="table scroll"><table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>'
     return shell(title, lang, f"<h1>{title}</h1>{remark}{table}")
+
+
+def _cells(outcome: Outcome, lang: str) -> str:
+    title, folder = text(outcome.title, lang), quote(outcome.folder.name)
+    if outcome.fault is not None:
+        return f'<td>{title}</td><td class="warning" colspan="3">{text(masked(outcome.fault.to(lang)), lang)}</td>'
+    significant, themes = outcome.summary["significant"], outcome.summary["themes"]
+    verdict = VERDICTS[significant].to(lang)
+    if significant is not None:
+        verdict += f"<br>p = {outcome.summary['p_value']:.3f}"
+    count, comma = str(len(themes)), Text(", ", "、").to(lang)
+    if themes and themes[0]["stable"] is not None:
+        stable = sum(theme["stable"] for theme in themes)
+        count += Text(f" ({stable} stable)", f"（{stable} 个稳定）").to(lang)
+    leading = "<br>".join(text(comma.join(theme["words"]), lang) for theme in themes[:MOST_SHOWN])
+    if significant is False:  # its groups are noise
+        count = leading = "–"
+    links = f'<a href="{folder}/{PAGE}">{title}</a><br><a href="{folder}/{CHAPTER}">Word</a>'
+    return f'<td>{links}</td><td>{verdict}</td><td>{count}</td><td class="long">{leading}</td>'

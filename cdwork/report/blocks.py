@@ -3,6 +3,7 @@
 Any text may be a `Text`, of which a renderer takes the report's language. None of it is markup.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -16,7 +17,11 @@ from cdwork.messages import Text, joined
 from cdwork.plot.explorer import View
 from cdwork.report.drawing import Drawing
 
-Style = Literal["", "lead", "warning", "note", "quote", "reference"]
+Style = Literal["", "lead", "warning", "note", "quote", "citing", "reference"]
+
+# Unicode keeps these code points for a program's own use, so they mean nothing in users' text.
+NUMBER, ASIDE, END = "\ufdd0", "\ufdd1", "\ufdd2"
+THEMES_TABLE, THEMES_FIGURE = Text(f"Table {NUMBER}", f"表 {NUMBER}"), Text(f"Figure {NUMBER}", f"图 {NUMBER}")
 
 PERCENT = ("documents", "largest", "outside")
 SHORT = ("coherence", "confidence", "agreement", "participation")
@@ -31,12 +36,20 @@ class Heading:
     anchor: str
     text: Text
     numbered: bool = False
+    number: int = 0
+
+    @property
+    def label(self) -> Text:
+        return joined([self.number or "", self.text], Text(" ", " "))
 
 
 @dataclass(frozen=True)
 class Paragraph:
+    """In a reference, `italic` is the part that a printed page sets so."""
+
     text: str
     style: Style = ""
+    italic: str = ""
 
 
 @dataclass(frozen=True)
@@ -53,6 +66,7 @@ class Table:
     rows: Sequence[Sequence[str]]
     numeric: Sequence[bool]
     colours: Sequence[str] = ()
+    name: str = ""
     number: int = 0
 
     @property
@@ -83,6 +97,20 @@ class Interactive:
 
 
 Block = Heading | Paragraph | Points | Table | Figure | Interactive
+
+
+def aside(text: Text) -> Text:
+    """Words for the user of the report, such as advice or where a file is, which a chapter leaves out."""
+    return Text(f"{ASIDE}{text}{END}", f"{ASIDE}{text.zh}{END}")
+
+
+def without_asides(text: str) -> str:
+    return re.sub(f" ?{ASIDE}[^{END}]*{END}", "", text)
+
+
+def with_asides(text: str) -> str:
+    """The text for the page, where the themes' table and figure come first."""
+    return text.replace(NUMBER, "1").replace(ASIDE, "").replace(END, "")
 
 
 def prose(*sentences: str, style: Style = "") -> Paragraph:
@@ -125,9 +153,7 @@ def numbered(blocks: Iterable[Block], earlier: Iterable[Block]) -> list[Block]:
     for block in blocks:
         count[type(block)] += getattr(block, "numbered", True)
         number = count[type(block)]
-        if isinstance(block, Table | Figure):
+        if isinstance(block, Table | Figure) or (isinstance(block, Heading) and block.numbered):
             block = replace(block, number=number)
-        elif isinstance(block, Heading) and block.numbered:
-            block = replace(block, text=joined([number, block.text], Text(" ", " ")))
         done.append(block)
     return done

@@ -1,20 +1,23 @@
 """The files of a report's folder."""
 
+import json
 from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
 from cdwork.export import sheets
-from cdwork.export.graphs import edge_table
+from cdwork.export.graphs import edge_table, node_table
 from cdwork.export.saving import contents
 from cdwork.messages import Text, said
 from cdwork.methods.registry import method_name, title_of
 from cdwork.report.blocks import Block, Figure
-from cdwork.report.folder import OPTIONS_FILE, PAGE
+from cdwork.report.chapter import chapter
+from cdwork.report.folder import CHAPTER, OPTIONS_FILE, PAGE, SUMMARY
 from cdwork.report.options_file import options_yaml
 from cdwork.report.page import page
 from cdwork.report.results import Results
 from cdwork.report.sections.write_up import particulars
+from cdwork.report.word import word
 
 MOST_SHEET_ROWS = 100_000  # more documents or edges go only in a csv, which is far quicker to write
 GRAPH_FILES = ("network.gexf", "network.graphml", "network.net", "vosviewer-map.txt")
@@ -28,6 +31,8 @@ def files(results: Results, blocks: Sequence[Block]) -> dict[str, bytes]:
     found = {
         OPTIONS_FILE: options_yaml(results.settings, lang, results.on_sample).encode(),
         "communities.csv": sheets.csv(tables["communities"]),
+        "nodes.csv": sheets.csv(node_table(tables["communities"])),
+        SUMMARY: json.dumps(_summary(results), ensure_ascii=False, indent=1).encode(),
         "edges.csv": sheets.csv(edge_table(part.network)),
     }
     if results.on_sample:
@@ -42,11 +47,25 @@ def files(results: Results, blocks: Sequence[Block]) -> dict[str, bytes]:
     found["vosviewer-network.txt"] = found.pop("vosviewer-map-network.txt")
     for each in figures:
         found |= {f"figures/{each.name}.png": each.drawing.png, f"figures/{each.name}.svg": each.drawing.svg}
-    return found | {PAGE: page(blocks, lang).encode()}
+    return found | {PAGE: page(blocks, lang).encode(), CHAPTER: word(chapter(results, blocks), lang)}
+
+
+def _summary(results: Results) -> dict[str, object]:
+    """The verdict and each theme's leading words. What was not tested is null."""
+    test, themes, groups = results.significance, results.tables["themes"], results.part.communities
+    stable = themes["stable"].tolist() if "stable" in themes else [None] * len(themes)
+    return {
+        "significant": None if test is None or test.significant is None else bool(test.significant),
+        "p_value": None if test is None else float(test.p_value),
+        "themes": [
+            {"words": list(map(str, groups[name][:5])), "stable": firm}
+            for name, firm in zip(themes.index, stable, strict=True)
+        ],
+    }
 
 
 def _sheets(results: Results, figures: Sequence[Figure]) -> dict[str, pd.DataFrame]:
-    lang, (paragraph, references) = results.sheet_lang, results.write_up
+    lang, written = results.sheet_lang, results.write_up
     names = {name: method_name(part).to(lang) for name, part in results.partitions.items()}
     tables = {"sample": pd.DataFrame({"text": [results.on_sample.to(lang)]})} if results.on_sample else {}
     tables |= results.tables
@@ -55,7 +74,7 @@ def _sheets(results: Results, figures: Sequence[Figure]) -> dict[str, pd.DataFra
     for name, part in results.partitions.items():
         if "overlaps" in part.details:
             tables[Text(f"overlaps-{name}", f"{title_of(name).zh}的重叠词")] = part.overlaps
-    tables["methods"] = pd.DataFrame({"text": [paragraph.to(results.lang), *references]})
+    tables["methods"] = pd.DataFrame({"text": [written.paragraph, *written.references]})
     tables["about"] = particulars(results).map(said, lang=lang).rename(index=lambda item: said(item, lang))
     for each in figures:
         if (table := each.drawing.table) is not None:

@@ -17,7 +17,7 @@ from cdwork.publishing import destination, staging
 from cdwork.report import contents, notebook, places
 from cdwork.report.blocks import Block, numbered
 from cdwork.report.chain import analyse, settings_of
-from cdwork.report.folder import PAGE, publish_report
+from cdwork.report.folder import CHAPTER, PAGE, publish_report
 from cdwork.report.results import Results
 from cdwork.report.sections import CHAPTERS
 from cdwork.settings import OPTIONS, Settings
@@ -71,7 +71,7 @@ class Report:
         self._show("appendices")
 
     def save(self) -> None:
-        """Write the web page, tables, figures, graph files and options.yaml, in place of any earlier ones."""
+        """Write the web page, the Word file, tables, figures, graphs and options, in place of any earlier ones."""
         read = self.partition.network.source.files
         with speaking(self.settings.lang), staging(self.folder) as stage:
             (stage / "figures").mkdir()
@@ -87,7 +87,10 @@ class Report:
             if folder.is_absolute()
             else Path(os.path.relpath(folder, workspace.root())).as_posix()
         )
-        saved = Text(f"Saved in {where}. Open {PAGE} there.", f"结果已保存到 {where}，请打开其中的 {PAGE}。")
+        saved = Text(
+            f"Saved in {where}. Open {PAGE} there, or {CHAPTER} for a draft chapter.",
+            f"结果已保存到 {where}。请打开其中的 {PAGE}；{CHAPTER} 是论文章节的初稿。",
+        )
         for note in filter(None, (self._results.on_sample, saved, *notes)):
             print(said(note, self._results.lang))
 

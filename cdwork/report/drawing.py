@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from PIL import Image
 
-from cdwork.plot.canvas import DPI, Figure
+from cdwork.plot.canvas import DPI, SCREEN_DPI, Figure
 from cdwork.plot.outlines import outline_labels
 
 MOST_PNG_BYTES = 400_000  # a larger image is shown as a JPEG, so that the page is small enough to send
@@ -39,5 +39,8 @@ def _compress(image: Image.Image) -> tuple[bytes, bytes]:
     png, jpeg, image = io.BytesIO(), io.BytesIO(), image.convert("RGB")
     image.save(png, "png", compress_level=1, dpi=(DPI, DPI))
     if png.tell() > MOST_PNG_BYTES:
+        image = image.resize(
+            (image.width * SCREEN_DPI // DPI, image.height * SCREEN_DPI // DPI), Image.Resampling.HAMMING
+        )
         image.save(jpeg, "jpeg", quality=85, subsampling=0)
     return png.getvalue(), jpeg.getvalue()

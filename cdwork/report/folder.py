@@ -15,6 +15,7 @@ from cdwork.messages import InputError, Text, listing
 from cdwork.publishing import publish, staged
 
 PAGE, NOTEBOOK, OPTIONS_FILE = "report.html", "report.ipynb", "options.yaml"
+CHAPTER, SUMMARY = "report.docx", "summary.json"
 OTHER_OPTIONS_FILE = "report-options.yaml"
 INDEX = "index.html"  # of a batch, which can share a folder with a single report
 

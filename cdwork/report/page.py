@@ -7,14 +7,14 @@ from importlib.resources import files
 from urllib.parse import quote
 
 from cdwork.messages import Text, said
-from cdwork.report.blocks import Block, Figure, Heading, Interactive, Paragraph, Points, Table
+from cdwork.report.blocks import Block, Figure, Heading, Interactive, Paragraph, Points, Table, with_asides
 from cdwork.report.drawing import Drawing
 
 
 def page(blocks: Sequence[Block], lang: str) -> str:
     """The whole report, with a list of its sections after the first lines."""
     title, *sections = (block for block in blocks if isinstance(block, Heading) and block.level < 3)
-    links = "".join(f'<a href="#{each.anchor}">{text(each.text, lang)}</a>' for each in sections)
+    links = "".join(f'<a href="#{each.anchor}">{text(each.label, lang)}</a>' for each in sections)
     parts = [markup(block, lang) for block in blocks]
     parts.insert(blocks.index(sections[0]), f'<nav aria-label="{Text("Contents", "目录").to(lang)}">{links}</nav>')
     return shell(text(title.text, lang), lang, "\n".join(parts))
@@ -35,13 +35,13 @@ def style(name: str) -> str:
 
 
 def text(words: object, lang: str) -> str:
-    return escape(said(words, lang))
+    return escape(with_asides(said(words, lang)))
 
 
 def markup(block: Block, lang: str) -> str:
     match block:
-        case Heading(level, anchor, title):
-            return f'<h{level} id="{escape(anchor)}">{text(title, lang)}</h{level}>'
+        case Heading(level, anchor):
+            return f'<h{level} id="{escape(anchor)}">{text(block.label, lang)}</h{level}>'
         case Paragraph(words, look):
             return f'<p class="{look}">{text(words, lang)}</p>' if look else f"<p>{text(words, lang)}</p>"
         case Points(items):

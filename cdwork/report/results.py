@@ -21,7 +21,7 @@ from cdwork.report.changes import Changes
 from cdwork.report.drawing import Drawing
 from cdwork.settings import Settings
 from cdwork.tables.gathering import tables
-from cdwork.tables.methods_paragraph import write_up
+from cdwork.tables.methods_paragraph import WriteUp, write_up
 
 # Work is counted from the input's size, never from a clock, so that every machine gives the same report.
 # A unit is roughly a second on a laptop.
@@ -119,12 +119,18 @@ class Results:
         return table
 
     @cached_property
-    def write_up(self) -> tuple[Text, list[str]]:
-        return write_up(self.part, self.stability, self.significance, self.changes.account)
+    def write_up(self) -> WriteUp:
+        return write_up(self.part, self.stability, self.significance, self.lang, self.changes.account)
+
+    @property
+    def failed(self) -> bool:
+        """Whether the themes were tested and could not be told from chance."""
+        return self.significance is not None and self.significance.significant is False
 
     @cached_property
     def themes_drawing(self) -> Drawing:
-        return self.draw(plot.network(self.part, confidence=self.stability, lang=self.lang))
+        grey = self.settings.greyscale
+        return self.draw(plot.network(self.part, confidence=self.stability, greyscale=grey, lang=self.lang))
 
     def draw(self, figure: Figure) -> Drawing:
         """A figure leaves the report when it is pasted into a paper, so one of the sample says so itself."""

@@ -109,11 +109,11 @@ def excerpt(corpus: Corpus, row: int, words: Sequence[Any], length: int) -> str:
     """A document's id and title, and its text around the first of these words that it has; or else its own words."""
     title = "" if corpus.quoted_titles is None else corpus.quoted_titles[row]
     text = "" if corpus.quoted_texts is None else corpus.quoted_texts[row]
-    passage = ", ".join(leading_words(corpus, row)) if text in ("", title) else _around(text, words, length)
-    return f"#{corpus.document_index[row]}  {f'{title} — ' if title else ''}{passage}"
+    shown = ", ".join(leading_words(corpus, row)) if text in ("", title) else passage(text, words, length)
+    return f"#{corpus.document_index[row]}  {f'{title} — ' if title else ''}{shown}"
 
 
-def _around(text: str, words: Sequence[str], length: int) -> str:
+def passage(text: str, words: Sequence[str], length: int) -> str:
     length *= 2 if text[:length].isascii() else 1  # English takes about twice the letters
     lowered = text.lower()
     found = next((place for word in words if (place := lowered.find(word.lower())) >= 0), 0)

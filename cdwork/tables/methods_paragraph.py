@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 from cdwork import __version__, workspace
 from cdwork.evidence.significance import BEFORE_REVISING, TESTED_TWICE, Significance
@@ -12,6 +13,7 @@ from cdwork.graph.measures import MEASURES
 from cdwork.graph.pruning import RULES
 from cdwork.messages import NOTHING, Lang, Text, counted, joined, said, spaced
 from cdwork.methods.registry import changed_options, method_used
+from cdwork.methods.works import Work
 from cdwork.model import DOCUMENT, PAPER, Network, Partition
 from cdwork.options import checked
 from cdwork.privacy import masked
@@ -37,41 +39,48 @@ FROM_RECORDS = ("keywords", "text", "segmented", "matched", "names")  # the layo
 def describe(
     part: Partition, *, stability: Confidence = None, significance: Significance | None = None, lang: Lang | None = None
 ) -> str:
-    """A methods paragraph, a blank line, and then its numbered references, one on each line.
+    """A methods paragraph, a blank line, and its references, one on each line: in GB/T 7714, or APA in English.
 
     Pass the results of `cdwork.stability` and `cdwork.significance` to have them written up too.
     """
-    paragraph, references = write_up(part, confidence_of(part, stability), significance)
-    return "\n".join([paragraph.to(lang or part.network.lang), "", *references])
+    written = write_up(part, confidence_of(part, stability), significance, lang or part.network.lang)
+    return "\n".join([written.paragraph, "", *written.references])
+
+
+class WriteUp(NamedTuple):
+    """The paragraphs on each step of the work, as one paragraph too, and each line of the references."""
+
+    steps: dict[str, list[str]]
+    paragraph: str
+    references: dict[str, Work]
 
 
 def write_up(
     part: Partition,
     stable: Stability | None,
     test: Significance | None,
+    lang: Lang,
     further: Callable[[Citations], Iterable[Text]] = lambda _: (),
-) -> tuple[Text, list[str]]:
-    """The paragraph, in the order of the work, and its numbered references. `further` tells of later analyses."""
-    net, cite = part.network, Citations()
-    sentences = [*_data(net), _scope(net, cite)]
-    found = part.unrevised or part
+) -> WriteUp:
+    """What was done, in the order of the work. `further` tells of later analyses."""
+    net, cite, found = part.network, Citations(lang), part.unrevised or part
+    data = [*_data(net), _scope(net, cite)]
     if part.from_documents:
-        sentences += [*_learning(found, cite), *_drawing(found), *_building(net, cite)]
+        themes = [[*_learning(found, cite)], [*_drawing(found), *_building(net, cite)]]
     else:
-        sentences += [*_drawing(found), *_building(net, cite), *_detecting(found, cite)]
-    sentences += _revising(part)
+        themes = [[*_drawing(found), *_building(net, cite)], [*_detecting(found, cite)]]
+    checks: list[Text] = []
     if stable is not None and stable.runs:
-        sentences += [_resampling(part, stable, cite), *[UNAIDED] * bool(part.reshapings)]
+        checks += [_resampling(part, stable, cite), *[UNAIDED] * bool(part.reshapings)]
     if test is not None and test.significant is not None:
-        sentences += [*_testing(part, test, cite), *[BEFORE_REVISING] * bool(part.reshapings)]
-    sentences += further(cite)
-    sentences.append(
-        Text(
-            f"The analysis used cdwork {__version__}, with {part.seed} as the random seed.",
-            f"分析使用 cdwork {__version__} 完成，随机种子为 {part.seed}。",
-        )
+        checks += [*_testing(part, test, cite), *[BEFORE_REVISING] * bool(part.reshapings)]
+    software = Text(
+        f"The analysis used cdwork {__version__}, with {part.seed} as the random seed.",
+        f"分析使用 cdwork {__version__} 完成，随机种子为 {part.seed}。",
     )
-    return joined(sentences), [f"[{number}] {each}" for number, each in enumerate(cite.references, 1)]
+    sentences = {"data": [data], "themes": [*themes, [*_revising(part)]], "tests": [checks, [*further(cite), software]]}
+    steps = {name: [joined(each).to(lang) for each in step if each] for name, step in sentences.items()}
+    return WriteUp(steps, joined(chain(*steps.values())).to(lang), cite.references)
 
 
 def _data(net: Network) -> Iterator[Text]:
@@ -139,10 +148,13 @@ def _learning(part: Partition, cite: Citations) -> Iterator[Text]:
             f"主题数根据拟合增益与主题数的权衡自动确定{scaled.zh}。",
         )
     none = part.details["assignment"]["community"] == 0
+    rest = Text(
+        f", and left {counted(none.sum(), unit)} ({none.mean():.1%}) without one",
+        f"，有 {none.sum():,} 篇{unit.zh}（占 {none.mean():.1%}）未归入任何主题",
+    )
+    rest = rest if none.any() else NOTHING
     yield Text(
-        f"This gave {counted(part.theme_count, 'theme')}, and left {counted(none.sum(), unit)} ({none.mean():.1%}) "
-        "without one.",
-        f"共得到 {part.theme_count:,} 个主题，有 {none.sum():,} 篇{unit.zh}（占 {none.mean():.1%}）未归入任何主题。",
+        f"This gave {counted(part.theme_count, 'theme')}{rest}.", f"共得到 {part.theme_count:,} 个主题{rest.zh}。"
     )
 
 
@@ -171,7 +183,7 @@ def _building(net: Network, cite: Citations) -> list[Text]:
     if net.options and (net.parent is None or net.options["measure"] != "count"):
         measure = MEASURES[measure_used(net)]
         symbols = [
-            _of_unit(text, net)
+            of_unit(text, net)
             for symbol, text in SYMBOLS.items()
             if re.search(rf"\b{symbol}(?![a-z])", measure.formula)
         ]
@@ -198,14 +210,14 @@ def _detecting(part: Partition, cite: Citations) -> Iterator[Text]:
     idea = (
         NOTHING if method.basis else Text(f" It {method.idea[0].lower()}{method.idea[1:]}", f"该方法{method.idea.zh}")
     )
-    idea = _of_unit(idea, part.network)
+    idea = of_unit(idea, part.network)
     settings = joined([_setting(*each) for each in changed_options(part).items()], Text(" and ", "，"))
     settings = Text(f", with {settings}", f"，{settings.zh}") if settings else NOTHING
     yield Text(
         f"Themes were found in the network of {edges:,} edges by the method “{title}” {source}{settings}.{idea}",
         f"在含 {edges:,} 条边的网络上，采用{spaced(title.zh)}{source}划分主题{settings.zh}。{idea.zh}",
     )
-    if steps := _of_unit(joined(part.own_steps, Text("; ", "；")), part.network):
+    if steps := of_unit(joined(part.own_steps, Text("; ", "；")), part.network):
         yield Text(
             f"These steps are cdwork's own, and not part of that method: {steps}.",
             f"以下步骤为 cdwork 自行加入，不属于原算法：{steps.zh}。",
@@ -283,7 +295,7 @@ def _testing(part: Partition, test: Significance, cite: Citations) -> Iterator[T
         yield Text("So the groups found cannot be told from chance.", "因此，不能认为所得的分组区别于随机结果。")
 
 
-def _of_unit(text: Text, net: Network) -> Text:
+def of_unit(text: Text, net: Network) -> Text:
     """A fixed sentence of ours, speaking of papers if the documents are papers."""
     unit = net.source.unit
     return Text(text.replace(DOCUMENT, unit), text.zh.replace(DOCUMENT.zh, unit.zh))

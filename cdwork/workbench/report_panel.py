@@ -11,7 +11,7 @@ import psutil
 
 import cdwork as cd
 from cdwork.messages import InputError, Text, said
-from cdwork.report.folder import PAGE
+from cdwork.report.folder import CHAPTER, PAGE
 from cdwork.settings import Settings
 from cdwork.tables.grouping import comparable
 from cdwork.workbench.controls import AUTOMATIC, Page, Panel, offer, styled, text
@@ -33,6 +33,8 @@ class ReportPanel(Panel):
         self.lang = self.option("lang", w.Dropdown(description=said(Text("Language", "报告语言"))), choosing)
         self.compare = w.Checkbox(description=said(Text("Run the other methods too", "同时运行其他方法")), indent=False)
         self.on_change(self.compare, lambda value: self.session.choose(compare=value), choosing)
+        self.grey = w.Checkbox(description=said(Text("Greyscale, for printing", "黑白图，便于打印")), indent=False)
+        self.on_change(self.grey, lambda value: self.session.choose(greyscale=value), choosing)
         make = w.Button(description=said(Text("Make the report", "生成报告")), button_style="primary")
         make.on_click(lambda _: page.act(self._make, making, MAKING))
         self.made: tuple[Any, str] = None, ""
@@ -41,6 +43,7 @@ class ReportPanel(Panel):
             self.by,
             self.lang,
             self.compare,
+            self.grey,
             choosing,
             styled(w.HTML(text(WHAT)), "cd-hint"),
             make,
@@ -58,7 +61,7 @@ class ReportPanel(Panel):
         )
         offer(self.by, [(Text("nothing", "不比较"), ""), *zip(columns, columns, strict=True)], options.get("by"))
         offer(self.lang, [(AUTOMATIC, ""), ("中文", "zh"), ("English", "en")], options.get("lang"))
-        self.compare.value = options.get("compare", True)
+        self.compare.value, self.grey.value = options.get("compare", True), options.get("greyscale", False)
         stale = text(Text("The choices have changed since the last report.", "上次生成报告后，选项已有改动。"))
         self.link.value = self.made[1] if self.made[0] in (None, self._state()) else stale
 
@@ -78,9 +81,9 @@ class ReportPanel(Panel):
         report = cd.Report(self.session.part, **Settings.of(self.session.options).reporting)
         with contextlib.redirect_stdout(io.StringIO()) as printed:
             report.save()
-        opening = text(Text("Open the report", "打开报告"))
-        address = _address(report.folder / PAGE)
-        link = f'<a href="{address}" target="_blank">{opening}</a>' if address else ""
+        names = {PAGE: Text("Open the report", "打开报告"), CHAPTER: Text("Download the Word file", "下载 Word 初稿")}
+        addresses = {text(title): _address(report.folder / name) for name, title in names.items()}
+        link = "<br>".join(f'<a href="{to}" target="_blank">{title}</a>' for title, to in addresses.items() if to)
         self.made = self._state(), f"{link}<p>{text(printed.getvalue())}</p>"
 
 

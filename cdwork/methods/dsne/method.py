@@ -13,6 +13,7 @@ from cdwork.methods.dsne.inputs import given_features, own_features, prepare
 from cdwork.methods.dsne.training import steady_arithmetic, train
 from cdwork.methods.igraph_methods import leiden
 from cdwork.methods.registry import Found, Graph, TooLarge, method
+from cdwork.methods.works import Work
 from cdwork.options import Count, NonNegative, Positive, Whole
 
 LOSSES = ["reconstruction", "modularity", "clustering", "consistency", "balance"]
@@ -31,7 +32,7 @@ DEPARTURES = (
         "and clustering.",
         "训练一个小型神经网络，在模块度与聚类的双重监督下，把相关的词映射到相近的位置。",
     ),
-    "郑文萍, 王英楠, 杨贵. (2022). 基于双监督网络嵌入的社区发现算法. 模式识别与人工智能, 35(3), 283–290.",
+    Work("郑文萍; 王英楠; 杨贵", 2022, "基于双监督网络嵌入的社区发现算法", "模式识别与人工智能", 35, 3, "283-290"),
     cost=100,
 )
 def dsne(

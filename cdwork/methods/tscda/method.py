@@ -14,6 +14,7 @@ from cdwork.methods.tscda.attraction import attraction, expand, settle
 from cdwork.methods.tscda.influence import find_seeds, gravity, symmetric
 from cdwork.methods.tscda.medoids import Distances, k_medoids
 from cdwork.methods.tscda.merging import merge, one_hot
+from cdwork.methods.works import Work
 from cdwork.options import Count, Share
 
 MOST_STEPS = 300_000_000  # searches times (nodes + edges)
@@ -45,7 +46,7 @@ DEPARTURES = (
         "Groups the influential words into backbones, then adds each other word to the one that attracts it most.",
         "先把高影响力的种子词聚成骨干社区，再把其余的词并入对其吸引力最大的社区。",
     ),
-    "佟帅, 陈德运, 杨海陆. (2021). 多点种子预划分的二阶段社区发现算法. 哈尔滨理工大学学报, 26(4), 78–86.",
+    Work("佟帅; 陈德运; 杨海陆", 2021, "多点种子预划分的二阶段社区发现算法", "哈尔滨理工大学学报", 26, 4, "78-86"),
     cost=10,
 )
 def tscda(

@@ -6,9 +6,11 @@ import pandas as pd
 
 from cdwork.export.headings import sheet_name
 from cdwork.messages import NOTHING, Text, joined
+from cdwork.model import Partition
 from cdwork.plot import canvas
+from cdwork.plot.printing import printed
 from cdwork.plot.time import MOST_PANELS
-from cdwork.report.blocks import Block, Figure, prose
+from cdwork.report.blocks import Block, Figure, aside, prose
 from cdwork.report.results import Results
 from cdwork.tables.grouping import Groups
 
@@ -30,13 +32,16 @@ def sheet(results: Results, name: str) -> Text:
 
 def first_rows(results: Results, name: str, shown: pd.DataFrame) -> Text:
     """Where the rest of a table's rows are, if it has more than are shown."""
-    some, every, where = len(shown), len(results.tables[name]), sheet(results, name)
+    some, every = len(shown), len(results.tables[name])
     if some == every:
         return NOTHING
-    return Text(
-        f"The first {some:,} of {every:,} rows; {where} has them all.",
-        f"此处列出 {every:,} 行中的前 {some:,} 行，完整数据见{where.zh}。",
-    )
+    shown_here = Text(f"These are the first {some:,} of {every:,} rows.", f"共 {every:,} 行，此处列出前 {some:,} 行。")
+    return joined([shown_here, see(results, name)])
+
+
+def see(results: Results, name: str) -> Text:
+    where = sheet(results, name)
+    return aside(Text(f"The full table is in {where}.", f"完整数据见{where.zh}。"))
 
 
 def p_is(value: float) -> str:
@@ -61,7 +66,7 @@ def leading_themes(results: Results) -> Text:
 
 def doubt(results: Results) -> Iterator[Block]:
     """A warning for a section that goes on to speak of themes which failed their test."""
-    if results.significance is not None and results.significance.significant is False:
+    if results.failed:
         yield prose(
             Text(
                 "The themes could not be told from chance, so rely only on what this section says of single words.",
@@ -83,3 +88,14 @@ def left_out(results: Results, groups: Groups, lacking: Text) -> Text:
         f"有 {wordless:,} 篇{unit.zh}不含任何纳入分析的词，下文计算占比时不包括它们。",
     )
     return joined([missing if groups.missing else "", empty if wordless else ""])
+
+
+def words_drawn(part: Partition) -> Text:
+    """What a network figure leaves out, if anything."""
+    some, every = len(printed(part).words), len(part.network.words)
+    if some == every:
+        return NOTHING
+    return Text(
+        f"For legibility, {some:,} of the {every:,} words are drawn.",
+        f"为保证清晰，图中绘出 {every:,} 个词中的 {some:,} 个。",
+    )

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from cdwork import plot
 from cdwork.export.headings import sheet_name
-from cdwork.messages import Text
-from cdwork.report.blocks import Block, Heading, prose, table
+from cdwork.messages import NOTHING, Text
+from cdwork.report.blocks import Block, Heading, aside, prose, table
 from cdwork.report.results import Results
-from cdwork.report.sections.common import figure, first_rows
+from cdwork.report.sections.common import figure, first_rows, see
 from cdwork.tables.gathering import matrix_words
 
-SHOWN_WORDS = 50
+SHOWN_WORDS, IN_HEAT_MAP = 50, 30
 
 
 def coword(results: Results) -> Iterator[Block]:
@@ -19,19 +19,33 @@ def coword(results: Results) -> Iterator[Block]:
     if words > len(results.net.words):
         yield prose(
             Text(
-                "These are the commonest words of the whole corpus. Those that Figure 1 does not draw are grey.",
-                "本附录使用整个语料中的高频词，其中未在图 1 中绘出的词以灰色表示。",
+                "These are the commonest words of the whole corpus. Those that are not in the network are grey.",
+                "本附录使用整个语料中的高频词，其中不在主题网络中的词以灰色表示。",
             )
         )
     yield from _tables(results)
     yield from _maps(results, min(SHOWN_WORDS, words))
 
 
+def commonest(results: Results) -> Block:
+    shown, unit = results.tables["frequencies"].head(20), results.net.source.unit
+    if "occurrences" in shown and shown["occurrences"].equals(shown["frequency"]):  # as keywords come once in a paper
+        shown = shown.drop(columns="occurrences")
+    caption = Text(f"The {len(shown)} commonest words.", f"频次最高的 {len(shown)} 个词。")
+    headings = {"frequency": Text(f"{unit.capitalize()}s", f"{unit.zh}数"), "documents": Text("Share", "占比")}
+    return table(shown, caption, see(results, "frequencies"), **headings)
+
+
 def _tables(results: Results) -> Iterator[Block]:
     tables = results.tables
     if "frequencies" in tables:
-        shown = tables["frequencies"].head(20)
-        yield table(shown, Text("The commonest words.", "高频词。"), first_rows(results, "frequencies", shown))
+        yield commonest(results)
+        grey = results.settings.greyscale
+        coloured = Text(
+            "Colour shows the theme, and grey words are not in the network.", "颜色表示主题，灰色的词不在主题网络中。"
+        )
+        caption = Text("A cloud of the commonest words. Larger words are commoner.", "高频词词云。字号越大，频次越高。")
+        yield figure(results, "cloud", plot.cloud(results.part, greyscale=grey), caption, NOTHING if grey else coloured)
     elif results.corpus is not None:
         yield prose(
             Text(
@@ -62,26 +76,35 @@ def _tables(results: Results) -> Iterator[Block]:
 
 
 def _maps(results: Results, top: int) -> Iterator[Block]:
-    part, lang = results.part, results.lang
+    part, lang, grey = results.part, results.lang, results.settings.greyscale
     caption = Text(
-        "Strategic diagram. Themes to the right have more ties to others; themes higher up hold together more "
+        "The strategic diagram. Themes to the right have more ties to others; themes higher up hold together more "
         "tightly. The dashed lines are the means of the themes shown.",
-        "战略坐标图。越靠右的主题与其他主题联系越多，越靠上的主题内部联系越紧密。虚线为图中各主题的均值。",
+        "各主题的战略坐标图。越靠右的主题与其他主题联系越多，越靠上的主题内部联系越紧密。虚线为图中各主题的均值。",
     )
-    yield figure(results, "strategic", plot.strategic(part, lang=lang), caption)
+    yield figure(results, "strategic", plot.strategic(part, greyscale=grey, lang=lang), caption)
     if results.corpus is not None:
-        caption = Text(f"The {top} commonest words, ordered by theme.", f"{top} 个高频词的关联热图，按主题排列。")
-        yield figure(results, "heatmap", plot.heatmap(part, top=top, lang=lang), caption)
+        few = min(top, IN_HEAT_MAP)
+        caption = Text(f"The {few} commonest words, ordered by theme.", f"{few} 个高频词的关联热图，按主题排列。")
+        yield figure(results, "heatmap", plot.heatmap(part, top=few, lang=lang), caption)
     if "ochiai" in results.tables and top >= 3:
         caption = Text(
-            f"Hierarchical clustering of the {top} commonest words, coloured by theme. SPSS normalises the matrix a "
-            "second time, so its tree may differ.",
-            f"{top} 个高频词的系统聚类树状图，颜色表示主题。SPSS 会对矩阵再作一次标准化，因此结果可能不同。",
+            f"A hierarchical clustering of the {top} commonest words. Each word's mark shows its theme.",
+            f"前 {top} 个高频词的系统聚类树状图。词旁的标记表示所属主题。",
         )
-        yield figure(results, "dendrogram", plot.dendrogram(part, top=top, ochiai=True, lang=lang), caption)
+        spss = aside(
+            Text(
+                "SPSS normalises the matrix a second time, so its tree may differ.",
+                "SPSS 会对矩阵再作一次标准化，因此结果可能不同。",
+            )
+        )
+        yield figure(
+            results, "dendrogram", plot.dendrogram(part, top=top, ochiai=True, greyscale=grey, lang=lang), caption, spss
+        )
         caption = Text(
-            f"Non-metric MDS of the {top} commonest words on 1 − Ochiai. Above a stress of 0.2, the map is only a "
-            "rough guide.",
-            f"{top} 个高频词基于 1 − Ochiai 的非度量多维尺度图。应力值高于 0.2 时，此图只能作粗略参考。",
+            f"An MDS map of the {top} commonest words. It is non-metric, on 1 − Ochiai. Above a stress of 0.2, the "
+            "map is only a rough guide.",
+            f"前 {top} 个高频词的多维尺度图。基于 1 − Ochiai 作非度量多维尺度分析；"
+            "应力值高于 0.2 时，此图只能作粗略参考。",
         )
-        yield figure(results, "mds", plot.mds(part, top=top, lang=lang), caption)
+        yield figure(results, "mds", plot.mds(part, top=top, greyscale=grey, lang=lang), caption)

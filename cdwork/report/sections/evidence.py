@@ -12,6 +12,7 @@ from cdwork.report.blocks import Block, Heading, Points, prose
 from cdwork.report.results import Results
 from cdwork.report.sections.common import ADD_DOCUMENTS, figure
 from cdwork.report.sections.findings import verdict
+from cdwork.tables.methods_paragraph import of_unit
 
 NOT_RUN = Text("This check was not run.", "未进行这项检验。")
 PRUNING_FLATTERS = Text(
@@ -35,18 +36,19 @@ def evidence(results: Results) -> Iterator[Block]:
 
 
 def _chance(results: Results, test: Significance) -> Iterator[Block]:
+    unit = results.net.source.unit
     yield prose(
         NOTHING if results.part.from_documents else PRUNING_FLATTERS,
-        *test.notes,
+        *(of_unit(note, results.net) for note in test.notes),
         Text(
-            f"The words were shuffled among the documents {len(test.null):,} times. That gave a mean modularity "
+            f"The words were shuffled among the {unit}s {len(test.null):,} times. That gave a mean modularity "
             f"of {test.null.mean():.3f}, against {test.modularity:.3f} for the real data.",
-            f"把词在文档之间随机置换 {len(test.null):,} 次，模块度的均值为 {test.null.mean():.3f}，"
+            f"把词在{unit.zh}之间随机置换 {len(test.null):,} 次，模块度的均值为 {test.null.mean():.3f}，"
             f"而实际数据为 {test.modularity:.3f}。",
         ),
         verdict(results),
     )
-    caption = Text("Modularity of the real data and of each shuffle.", "实际数据与各次随机置换的模块度。")
+    caption = Text("The modularity of the real data and of each shuffle.", "实际数据与各次随机置换的模块度。")
     yield figure(results, "significance", plot.significance(test, lang=results.lang), caption)
 
 
@@ -80,8 +82,8 @@ def _settings(results: Results, swept: pd.DataFrame) -> Iterator[Block]:
         )
     )
     caption = Text(
-        "Each cell is one setting. Its number counts the themes; darker cells agree more with the default. "
-        "The pruning level is the number of edges that each word keeps.",
-        "每格代表一种设置：数字为主题数，颜色越深表示与默认结果越一致。剪枝水平指每个词保留的边数。",
+        "The themes under other settings. Each cell is one setting. Its number counts the themes; darker cells agree "
+        "more with the default. The pruning level is the number of edges that each word keeps.",
+        "不同参数设置下的结果。每格代表一种设置：数字为主题数，颜色越深表示与默认结果越一致。剪枝水平指每个词保留的边数。",
     )
     yield figure(results, "sweep", plot.sweep(swept, lang=results.lang), caption)

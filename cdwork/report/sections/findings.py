@@ -1,6 +1,7 @@
 """The report's first lines, and the themes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,12 +13,11 @@ from cdwork.learning.copies import MOSTLY
 from cdwork.messages import NOTHING, Text, counted, joined
 from cdwork.methods.registry import method_name
 from cdwork.plot.canvas import colours
-from cdwork.plot.layout import ALL_LABELLED, SOME_LABELLED
-from cdwork.plot.networks import MOST_EDGES
+from cdwork.plot.networks import UNSURE
 from cdwork.privacy import masked
-from cdwork.report.blocks import Block, Figure, Heading, Table, prose, table
+from cdwork.report.blocks import THEMES_TABLE, Block, Figure, Heading, Table, aside, prose, table
 from cdwork.report.results import Results, bridges_among
-from cdwork.report.sections.common import ADD_DOCUMENTS, first_rows, sheet
+from cdwork.report.sections.common import ADD_DOCUMENTS, first_rows, sheet, words_drawn
 from cdwork.tables.documents import excerpt
 
 MOST_LISTED, MOST_QUOTED = 100, 30  # themes
@@ -32,7 +32,11 @@ def opening(results: Results) -> Iterator[Block]:
         yield prose(results.on_sample, style="warning")
     else:
         yield Heading(1, "top", Text(f"Themes in {name}", f"主题分析报告：{name}"))
-    if results.significance is not None and results.significance.significant is False:
+    yield from summary(results)
+
+
+def summary(results: Results) -> Iterator[Block]:
+    if results.failed:
         group = Text("group", "分组")
         yield prose(verdict(results), style="warning")
         yield prose(_count(results, group), _firmness(results, group), _left_out(results, group))
@@ -70,21 +74,24 @@ def verdict(results: Results) -> Text:
         untested = Text("They were not tested against chance.", "这些主题未经显著性检验。")
         if results.corpus is None or results.documented:
             return untested
-        return Text(
-            f"{untested} For a p-value, add GooSeeker's selection matrix (选词矩阵).",
-            f"{untested.zh}加入 GooSeeker 的选词矩阵即可得到 p 值。",
+        advice = Text(
+            "For a p-value, add GooSeeker's selection matrix (选词矩阵).", "加入 GooSeeker 的选词矩阵即可得到 p 值。"
         )
+        return joined([untested, aside(advice)])
     p = f"p = {test.p_value:.3f}"
     if test.significant is None:
         return Text(
             "The shuffles were too few to test them against chance.", "随机置换的次数太少，无法判断其是否显著。"
         )
     if test.significant:
-        return Text(f"Their structure is stronger than chance ({p}).", f"这一结构显著强于随机水平（{p}）。")
+        return Text(f"This structure is stronger than chance ({p}).", f"这一结构显著强于随机水平（{p}）。")
     hint = NOTHING
     if results.net.options.get("prune") not in (DEFAULT_RULE, None) and not results.part.from_documents:
-        hint = Text(
-            " Hard pruning can hide structure, so try the default too.", "剪枝过重可能掩盖结构，请再用默认剪枝试一试。"
+        hint = aside(
+            Text(
+                " Hard pruning can hide structure, so try the default too.",
+                "剪枝过重可能掩盖结构，请再用默认剪枝试一试。",
+            )
         )
     return Text(
         f"No evidence of structure was found: shuffled documents give groups as clear as these ({p}). "
@@ -110,8 +117,8 @@ def _firmness(results: Results, noun: Text) -> Text:
     how = Text("when the data are resampled", "经重抽样检验")
     how = how if results.documented else Text("in a weaker check with no documents", "在不含文档的较弱检验中")
     marked = Text(
-        f"; the other {weak:,} {'is' if weak == 1 else 'are'} marked as tentative in Table 1",
-        f"，其余 {weak:,} 个不稳定，已在表 1 中标出，请谨慎解读",
+        f"; the other {weak:,} {'is' if weak == 1 else 'are'} marked as tentative in {THEMES_TABLE}",
+        f"，其余 {weak:,} 个不稳定，已在{THEMES_TABLE.zh} 中标出，解读时需谨慎",
     )
     if not weak:
         return Text(
@@ -128,6 +135,8 @@ def _left_out(results: Results, noun: Text) -> Text:
     if not results.documented:
         return NOTHING
     none, unit = results.tables["documents"]["community"].isna(), results.net.source.unit
+    if not none.any():
+        return Text(f"Each of the {len(none):,} {unit}s has a {noun}.", f"{len(none):,} 篇{unit.zh}均已归入{noun.zh}。")
     return Text(
         f"Of the {len(none):,} {unit}s, {none.sum():,} ({none.mean():.1%}) {'has' if none.sum() == 1 else 'have'} "
         f"no {noun}.",
@@ -159,13 +168,12 @@ def _themes(results: Results, listed: pd.DataFrame) -> Table:
     shown = listed.drop(columns=["words", "copies", "stable"], errors="ignore")
     shown.insert(0, "words", np.array(words, dtype=object))
     shown.index = pd.Index(names, dtype=object, name="community")
-    caption = Text(
-        "The themes, each with its most central words. communities.csv lists every word.",
-        "各主题及其最核心的词。全部词的归属见 communities.csv。",
-    )
+    caption = Text("The themes and their most central words.", "各主题及其核心词。")
+    rest = aside(Text("communities.csv lists every word.", "全部词的归属见 communities.csv。"))
     share = Text(f"{unit.capitalize()}s", f"{unit.zh}占比")
-    dots = colours(results.part)[1 : len(shown) + 1]
-    return table(shown, caption, first_rows(results, "themes", listed), colours=dots, documents=share)
+    dots = [] if results.settings.greyscale else colours(results.part)[1 : len(shown) + 1]
+    made = table(shown, caption, rest, first_rows(results, "themes", listed), colours=dots, documents=share)
+    return replace(made, name="themes")
 
 
 def _stable(themes: pd.DataFrame) -> pd.Series:
@@ -193,21 +201,20 @@ def _explanations(results: Results) -> dict[str, Text]:
 
 
 def _network_caption(results: Results) -> Text:
-    net, title = results.net, method_name(results.part)
+    net, title, grey = results.net, method_name(results.part), results.settings.greyscale
     area = Text("strength", "连接强度") if net.frequency is None else Text("frequency", "文档频率")
+    look = Text("Shape", "形状") if grey else Text("Colour", "颜色")
     caption = [
+        Text("The network of the themes.", "主题网络。"),
+        aside(Text(f"The method is {title}.", f"方法：{title.zh}。")),
         Text(
-            f"The themes ({title}). Node area shows {area}, and line width shows edge weight.",
-            f"主题网络（{title.zh}）。节点面积表示{area.zh}，线宽表示边的权重。",
-        )
+            f"{look} shows the theme, node size {area}, and line width edge weight.",
+            f"{look.zh}表示主题，节点大小表示{area.zh}，线宽表示边的权重。",
+        ),
     ]
-    if results.stability is not None:
-        caption.append(Text("Faded words often change theme.", "颜色较淡的词归属不稳定。"))
-    if len(net.words) > ALL_LABELLED:
-        caption.append(Text(f"{SOME_LABELLED} leading words are labelled.", f"仅标注了 {SOME_LABELLED} 个主要的词。"))
-    if net.edge_count > MOST_EDGES:
-        caption.append(Text(f"The {MOST_EDGES:,} strongest edges are drawn.", f"仅绘出最强的 {MOST_EDGES:,} 条边。"))
-    return joined(caption)
+    if results.stability is not None and not grey and (results.stability.confidence < UNSURE).any():
+        caption.append(Text("Words with hollow nodes often change theme.", "空心节点的词归属不稳定。"))
+    return joined([*caption, words_drawn(results.part)])
 
 
 def _typical(results: Results, names: pd.Index) -> Block:

@@ -8,9 +8,9 @@ from cdwork import plot
 from cdwork.evidence.significance import ALPHA
 from cdwork.messages import Text, joined, listing
 from cdwork.plot.time import MOST_PANELS
-from cdwork.report.blocks import Block, Heading, Points, prose, table
+from cdwork.report.blocks import THEMES_FIGURE, Block, Heading, Points, prose, table
 from cdwork.report.results import Results
-from cdwork.report.sections.common import doubt, figure, leading_themes, left_out, p_is, sheet, theme_name
+from cdwork.report.sections.common import doubt, figure, leading_themes, left_out, p_is, see, theme_name
 from cdwork.tables.grouping import MOST_GROUPS, Groups
 
 MOST_CLAIMS = 5  # for a group
@@ -35,9 +35,10 @@ def groups(results: Results) -> Iterator[Block]:
     yield Heading(3, "distinctive", Text("Each group's distinctive words", "各组的特征词"))
     yield from _words(results, found)
     caption = Text(
-        f"The largest groups' networks, with the words placed as in Figure 1. Node area shows the share of the "
-        f"group's {unit}s that hold the word. A larger group has more edges through its size alone.",
-        f"较大各组的共词网络，词的位置与图 1 相同。节点面积表示该组中含有该词的{unit.zh}比例。"
+        f"The largest groups' networks. The words lie much as in {THEMES_FIGURE}. Node area shows the share of "
+        f"the group's {unit}s that hold the word. A larger group has more edges through its size alone.",
+        f"较大各组的共词网络。词的位置与{THEMES_FIGURE.zh} 大致相同。"
+        f"节点面积表示该组中含有该词的{unit.zh}比例。"
         f"{unit.zh}越多，连边自然越多，因此不宜直接比较疏密。",
     )
     yield Heading(3, "networks", Text("Each group's network", "各组的网络"))
@@ -94,22 +95,19 @@ def _highest(results: Results, found: Groups, real: pd.DataFrame) -> Iterator[Te
 
 
 def _shares(results: Results, found: Groups) -> Block:
-    rows, width, where = results.tables["crosstab"], len(found.labels), sheet(results, "crosstab")
+    rows, width = results.tables["crosstab"], len(found.labels)
     names = [theme_name(results, name) for name in results.part.theme_names[:MOST_PANELS]]
     cells = pd.DataFrame(rows["share"].to_numpy().reshape(-1, width)[: len(names)]).add_prefix("share_")
     cells["p_value"] = rows["p_value"].to_numpy()[::width][: len(names)]
     headings = {f"share_{number}": Text(str(label), str(label)) for number, label in enumerate(found.labels)}
-    caption = Text(
-        f"Each theme's share of each group. The counts and intervals are in {where}.",
-        f"各主题在各组中的占比。篇数和置信区间见{where.zh}。",
-    )
+    caption = joined([Text("Each theme's share of each group.", "各主题在各组中的占比。"), see(results, "crosstab")])
     return table(
         cells.set_axis(pd.Index(names, dtype=object, name="community")), caption, leading_themes(results), **headings
     )
 
 
 def _words(results: Results, found: Groups) -> Iterator[Block]:
-    words, where = results.tables["distinctive"], sheet(results, "distinctive")
+    words = results.tables["distinctive"]
     real = words[words["p_value"] <= ALPHA]
     if real.empty:
         yield prose(Text("No word marks out a group more than chance could.", "没有哪个词对各组的区分程度超出偶然。"))
@@ -118,8 +116,8 @@ def _words(results: Results, found: Groups) -> Iterator[Block]:
     yield prose(Text("These are clearly commoner in their group than in the rest.", "以下各词在该组中显著多于其他组。"))
     yield Points([Text(f"{label}: {', '.join(own)}", f"{label}：{'、'.join(own)}") for label, own in lists.items()])
     caption = Text(
-        f"Distinctive words with an adjusted p of 0.05 or less, by log-likelihood ratio. Their numbers are in {where}.",
-        f"校正后 p ≤ 0.05 的特征词，条形长度为对数似然比。具体数值见{where.zh}。",
+        "Each group's distinctive words. Their adjusted p is 0.05 or less, and a bar shows the log-likelihood ratio.",
+        "各组的特征词。仅列出校正后 p ≤ 0.05 的词，条形长度为对数似然比。",
     )
     made = plot.distinctive(results.part, by=str(results.settings.by), lang=results.lang)
-    yield figure(results, "distinctive", made, caption)
+    yield figure(results, "distinctive", made, caption, see(results, "distinctive"))

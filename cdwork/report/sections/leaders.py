@@ -11,7 +11,7 @@ from cdwork.messages import NOTHING, Text
 from cdwork.methods.detection import detect
 from cdwork.report.blocks import Block, Heading, prose, table
 from cdwork.report.results import Results
-from cdwork.report.sections.common import figure, sheet, theme_name
+from cdwork.report.sections.common import figure, see, theme_name
 from cdwork.tables.leaders import ROLES, Role, coauthors
 
 LISTED, CONSIDERED, DRAWN = 10, 120, 70
@@ -30,30 +30,37 @@ def leaders(results: Results) -> Iterator[Block]:
         )
     )
     for role in roles:
-        yield _leading(results, role)
+        yield from _leading(results, role)
     if "authors" in roles:
         yield from _coauthors(results)
 
 
-def _leading(results: Results, role: Role) -> Block:
-    rows, who, where = results.tables[role], ROLES[role], sheet(results, role)
+def _leading(results: Results, role: Role) -> Iterator[Block]:
+    rows, who = results.tables[role], ROLES[role]
     shown, about = rows.head(LISTED).set_index("name"), rows.attrs
     themes = [None if name is None else theme_name(results, name) for name in shown["theme"]]
     cells = pd.DataFrame(
         {"count": shown["documents"], "main": np.array(themes, dtype=object), "share_0": shown["share"]}
     )
-    core = Text(
-        f"Of {about['names']:,}, {about['core']:,} reach Price's threshold of {about['threshold']:.1f} papers.",
-        f"共 {about['names']:,} 个，其中 {about['core']:,} 个达到普赖斯阈值（{about['threshold']:.1f} 篇）。",
+    each = "位" if role == "authors" else "个"
+    most = [(name, f"{count:,}") for name, count in shown["documents"].head(3).items()]
+    yield prose(
+        Text(
+            f"Of the {about['names']:,} {who}, {about['core']:,} reach Price's threshold of "
+            f"{about['threshold']:.1f} papers. The most papers are from {'; '.join(f'{n} ({c})' for n, c in most)}.",
+            f"共有 {about['names']:,} {each}{who.zh}，"
+            f"其中 {about['core']:,} {each}达到普赖斯阈值（{about['threshold']:.1f} 篇）。"
+            f"发文量居前的是{'、'.join(f'{name}（{count} 篇）' for name, count in most)}。",
+        )
     )
     caption = Text(f"The leading {who}.", f"发文最多的{who.zh}。")
-    more = Text(f"There are more in {where}.", f"更多结果见{where.zh}。") if len(rows) > LISTED else NOTHING
+    more = see(results, role) if len(rows) > LISTED else NOTHING
     headings = {
         "count": Text("Papers", "发文量"),
         "main": Text("Main theme", "主要主题"),
         "share_0": Text("Its share", "所占比例"),
     }
-    return table(cells, caption, core, more, name=Text(who[:-1].capitalize(), who.zh), **headings)
+    yield table(cells, caption, more, name=Text(who[:-1].capitalize(), who.zh), **headings)
 
 
 def _coauthors(results: Results) -> Iterator[Block]:
@@ -64,9 +71,11 @@ def _coauthors(results: Results) -> Iterator[Block]:
     drawn = leading.select(linked).top(DRAWN)
     drawn = drawn.select(np.flatnonzero(np.diff(drawn.cooccurrence.indptr)))
     teams = detect(network(drawn, measure="count", prune=None), "leiden", seed=results.part.seed)
+    grey = results.settings.greyscale
+    look = Text("shape", "形状") if grey else Text("colour", "颜色")
     caption = Text(
-        "The leading authors who have written with one another. Node area shows papers, line width shared papers, "
-        "and colour the teams that Leiden finds.",
-        "高产作者的合作网络。节点面积表示发文量，线宽表示合著篇数，颜色表示 Leiden 算法划分的团队。",
+        "The leading authors who have written with one another. Node size shows papers, line width shared papers, "
+        f"and {look} the teams that Leiden finds.",
+        f"高产作者的合作网络。节点大小表示发文量，线宽表示合著篇数，{look.zh}表示 Leiden 算法划分的团队。",
     )
-    yield figure(results, "coauthors", plot.network(teams, legend=False), caption)
+    yield figure(results, "coauthors", plot.network(teams, legend=False, greyscale=grey), caption)

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from cdwork import plot
-from cdwork.messages import NOTHING, Lang, Text, counted
+from cdwork.messages import NOTHING, Lang, Text, counted, joined
 from cdwork.methods.registry import method_name, method_used
 from cdwork.model import Partition
 from cdwork.plot import canvas
 from cdwork.report.blocks import Block, Heading, prose
 from cdwork.report.results import Results
-from cdwork.report.sections.common import figure
+from cdwork.report.sections.common import figure, words_drawn
 
 
 def each_method(results: Results) -> Iterator[Block]:
@@ -39,7 +39,7 @@ def _figures(part: Partition, main: Partition, lang: Lang) -> Iterator[tuple[str
             f"{title}: {counted(part.theme_count, 'theme')}{rest}, modularity {part.modularity:.3f}.",
             f"{title.zh}：{part.theme_count:,} 个主题{rest.zh}，模块度 {part.modularity:.3f}。",
         )
-        yield "network", plot.network(part, **style), caption
+        yield "network", plot.network(part, **style), joined([caption, words_drawn(part)])
     if "hierarchy" in details and (part is main or part.hierarchy.divisive):
         caption = Text(
             "Modularity at each level; the dot marks the chosen one. Here each lone word counts as a community.",

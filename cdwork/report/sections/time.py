@@ -9,10 +9,10 @@ from cdwork import plot
 from cdwork.evidence.significance import ALPHA
 from cdwork.messages import NOTHING, Text, joined
 from cdwork.plot.time import MOST_PANELS
-from cdwork.report.blocks import Block, Heading, prose, table
+from cdwork.report.blocks import THEMES_FIGURE, THEMES_TABLE, Block, Heading, prose, table
 from cdwork.report.changes import STEP_NAMES
 from cdwork.report.results import Results
-from cdwork.report.sections.common import doubt, figure, first_rows, leading_themes, left_out, p_is, sheet, theme_name
+from cdwork.report.sections.common import doubt, figure, first_rows, leading_themes, left_out, p_is, see, theme_name
 from cdwork.tables.periods import Periods
 
 TRENDS = {"rising": Text("rising", "上升"), "falling": Text("falling", "下降"), "none": Text("–", "–")}
@@ -52,7 +52,7 @@ def _volume(results: Results, periods: Periods) -> Iterator[Block]:
     yield prose(span, unfinished if periods.unfinished else NOTHING, left_out(results, periods, Text("date", "日期")))
     made = plot.periods(results.part, time_unit=results.settings.time_unit, lang=results.lang)
     yield figure(
-        results, "periods", made, Text(f"{unit.capitalize()}s in each {step}.", f"每{step.zh}的{unit.zh}数量。")
+        results, "periods", made, Text(f"The number of {unit}s in each {step}.", f"每{step.zh}的{unit.zh}数量。")
     )
 
 
@@ -79,8 +79,8 @@ def _trends(results: Results) -> Iterator[Block]:
     yield figure(results, "trends", made, caption, leading_themes(results))
     shown = trends.head(MOST_PANELS)
     caption = Text(
-        "Each theme's share in the earlier and later halves, and its trend over all the periods.",
-        "各主题在前后两个时段的占比，以及在全部时期中的总体趋势。",
+        "Each theme's share in the earlier and later halves, and its overall trend.",
+        "各主题在前后两个时段的占比及总体趋势。",
     )
     names = pd.Index([theme_name(results, name) for name in shown["theme"]], dtype=object, name="community")
     cells = shown[["earlier", "later", "trend", "p_value"]].set_axis(names)
@@ -117,10 +117,7 @@ def _bursts(results: Results) -> Iterator[Block]:
         found = Text(f"Of the {len(bursts):,} found, none passes.", f"共检测到 {len(bursts):,} 次突现，均未通过检验。")
         yield prose(meaning, found if len(bursts) else Text("None was found.", "未检测到突现。"))
         return
-    spans = [
-        (row.word, row.start if row.start == row.end else f"{row.start} – {row.end}", p_is(row.p_value))
-        for row in real.head(MOST_CLAIMS).itertuples()
-    ]
+    spans = [(row.word, _span(row.start, row.end), p_is(row.p_value)) for row in real.head(MOST_CLAIMS).itertuples()]
     named = joined((Text(f"{w} ({span}, {p})", f"{w}（{span}，{p}）") for w, span, p in spans), Text("; ", "、"))
     yield prose(
         meaning,
@@ -129,26 +126,32 @@ def _bursts(results: Results) -> Iterator[Block]:
             f"共检测到 {len(bursts):,} 次突现，其中 {len(real):,} 次通过检验，最强的是{named.zh}。",
         ),
     )
-    where = sheet(results, "bursts")
     caption = Text(
-        f"The strongest bursts that pass, by their start; red marks the span. With 199 shuffles, p is at "
-        f"least 0.005. All are in {where}.",
-        f"通过检验的最强突现词，按开始时间排列，红色为突现时段。随机置换 199 次时，p 值最小为 0.005。"
-        f"全部结果见{where.zh}。",
+        "The strongest bursts that pass. They are ordered by their start, and a thick bar marks the span. With 199 "
+        "shuffles, p is at least 0.005.",
+        "通过检验的最强突现词。按开始时间排列，粗线为突现时段。随机置换 199 次时，p 值最小为 0.005。",
     )
-    yield figure(results, "bursts", plot.bursts(bursts, lang=results.lang), caption)
+    yield figure(results, "bursts", plot.bursts(bursts, lang=results.lang), caption, see(results, "bursts"))
+
+
+def _span(start: object, end: object) -> str:
+    dash = " – " if isinstance(start, str) else "–"  # months and days hold hyphens of their own
+    return str(start) if start == end else f"{start}{dash}{end}"
 
 
 def _words(results: Results) -> Iterator[Block]:
     style: dict[str, Any] = {"time_unit": results.settings.time_unit, "lang": results.lang}
     unit = results.net.source.unit
     caption = Text(
-        f"Each theme's words, at the mean date of their {unit}s. Dot area shows frequency, and the commonest "
-        "that have room are drawn.",
-        f"时间线图：各主题的词按其{unit.zh}的平均时间排列，圆点面积表示频次。位置拥挤时只绘出较常见的词。",
+        f"A timeline of the themes' words. Each lies at the mean date of its {unit}s. Dot area shows frequency, and "
+        "the commonest that have room are drawn.",
+        f"各主题的时间线图。每个词按其{unit.zh}的平均时间排列，圆点面积表示频次。位置拥挤时只绘出较常见的词。",
     )
     yield figure(results, "timeline", plot.timeline(results.part, **style), caption, leading_themes(results))
-    caption = Text("The network of Figure 1, coloured by each word's mean date.", "图 1 的网络，按各词的平均时间着色。")
+    caption = Text(
+        f"The network coloured by each word's mean date. The words lie as in {THEMES_FIGURE}.",
+        f"按各词平均时间着色的网络。词的位置与{THEMES_FIGURE.zh} 相同。",
+    )
     yield figure(results, "overlay", plot.overlay(results.part, **style), caption)
 
 
@@ -159,19 +162,19 @@ def _evolution(results: Results) -> Iterator[Block]:
         return
     names = list(changes.attrs["periods"])
     method = Text(
-        f"Themes were found afresh in each period ({', '.join(names)}), so they differ from those of Table 1. Another "
-        "sample would divide them somewhat differently, so the splits and merges in the figure describe these data "
-        "and are not tested.",
-        f"各阶段（{'、'.join(names)}）的主题是分别重新划分的，与表 1 不尽相同。"
+        f"Themes were found afresh in each period ({', '.join(names)}), so they differ from those of "
+        f"{THEMES_TABLE}. Another sample would divide them somewhat differently, so the splits and merges in the "
+        "figure describe these data and are not tested.",
+        f"各阶段（{'、'.join(names)}）的主题是分别重新划分的，与{THEMES_TABLE.zh} 不尽相同。"
         "换一批样本，划分也会有所不同，因此图中的分化与合并只是对现有数据的描述，未经检验。",
     )
     real = changes[changes["p_value"] <= ALPHA].sort_values("p_value", kind="stable").head(MOST_CLAIMS).sort_index()
     yield prose(method, *map(_change, real.itertuples()))
     caption = Text(
         f"How each period's themes lead into the next one's. A box's height shows its share of the {unit}s, and its "
-        "colour the theme of Figure 1 that most of them have. A ribbon joins themes that share words.",
-        f"主题演化图。方框的高度表示该主题的{unit.zh}占比，颜色表示这些{unit.zh}在图 1 中主要属于哪个主题；"
-        "色带连接含有相同词的主题。",
+        f"colour the theme of {THEMES_TABLE} that most of them have. A ribbon joins themes that share words.",
+        f"各阶段主题的演化路径。方框的高度表示该主题的{unit.zh}占比，颜色表示这些{unit.zh}在{THEMES_TABLE.zh} 中"
+        "主要属于哪个主题；色带连接含有相同词的主题。",
     )
     yield figure(results, "evolution", plot.evolution(changes, lang=results.lang), caption)
 

@@ -12,7 +12,7 @@ from cdwork.export.headings import HEADINGS
 from cdwork.messages import Text
 from cdwork.methods.registry import method_name
 from cdwork.privacy import masked
-from cdwork.report.blocks import Block, Heading, prose, table
+from cdwork.report.blocks import Block, Heading, Paragraph, prose, table
 from cdwork.report.options_file import how_to_repeat, written
 from cdwork.report.results import Results
 
@@ -21,7 +21,6 @@ MOST_SHOWN = 300  # characters of an option, which can be a list of thousands of
 
 
 def methods_paragraph(results: Results) -> Iterator[Block]:
-    paragraph, references = results.write_up
     yield Heading(2, "write-up", Text("Appendix C: A methods paragraph", "附录 C 研究方法的写法"))
     yield prose(
         Text(
@@ -31,8 +30,13 @@ def methods_paragraph(results: Results) -> Iterator[Block]:
         ),
         style="note",
     )
-    yield prose(paragraph, style="quote")
-    yield from (prose(reference, style="reference") for reference in references)
+    yield prose(results.write_up.paragraph, style="quote")
+    yield from references(results)
+
+
+def references(results: Results) -> Iterator[Block]:
+    for line, work in results.write_up.references.items():
+        yield Paragraph(line, "reference", work.italic if results.lang == "en" else "")
 
 
 def repeating(results: Results) -> Iterator[Block]:
