@@ -77,3 +77,22 @@ def test_pajek_cannot_declare_far_more_vertices_than_it_could_use(tmp_path):
 
 def test_deeply_nested_latex_is_refused(tmp_path):
     assert "nested too deeply" in refusal(saved(tmp_path / "a.bib", BIBTEX % ("\\emph{" * 2000 + "}" * 2000)))
+
+
+def test_a_csv_of_one_empty_cell(tmp_path):
+    assert "a.csv" in refusal(saved(tmp_path / "a.csv", '""\n'))
+
+
+def test_a_quoted_column_with_a_control_character(tmp_path):
+    path = saved(tmp_path / "a.csv", '"soil rain"\nflood\x1fheat soil\nrain heat\n')
+    assert "flood" in cd.read(path, kind="text", encoding="utf-8").words
+
+
+def test_synonyms_with_a_line_of_odd_space(tmp_path):
+    synonyms = saved(tmp_path / "synonyms.txt", "丙 乙\n\x85\n")
+    assert cd.read(write(tmp_path / "a.csv", CLEAN), synonyms=str(synonyms)).words == ("甲", "乙")
+
+
+def test_an_html_entity_of_thousands_of_digits(tmp_path):
+    path = saved(tmp_path / "a.xls", TABLE + f"<tr><td>经济;&#{'9' * 5000};</td></tr>")
+    assert cd.read(path).documents.shape[0] == 2

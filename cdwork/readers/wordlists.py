@@ -118,11 +118,11 @@ def _listed_synonyms(path: folders.PathLike) -> list[tuple[str, str]]:
         return [(row[0], "".join(row[1:2])) for row in rows]
     rows = [[*filter(None, row)] for row in rows]
     if all(len(row) == 1 for row in rows):
-        rows = [row[0].split() for row in rows]
-    for row in (row for row in rows if len(row) < 2):
+        rows = [row[0].split() for row in rows if row[0].strip()]
+    if lone := [row[0] for row in rows if len(row) < 2]:
         raise InputError(
-            f"{Path(path).name}: the row {row[0]} needs two cells: a word, then the word that replaces it.",
-            f"{Path(path).name}：“{row[0]}”这一行应有两个单元格，先写原词，再写替换它的词。",
+            f"{Path(path).name}: the row {lone[0]} needs two cells: a word, then the word that replaces it.",
+            f"{Path(path).name}：“{lone[0]}”这一行应有两个单元格，先写原词，再写替换它的词。",
         )
     if all(len(row) == 2 for row in rows):
         return [(variant, kept) for variant, kept in rows]

@@ -46,8 +46,10 @@ def whole_lines(file: File, encoding: str) -> Table:
 
 def single_column(file: File, encoding: str, lines: Table) -> Table:
     """The lines without the quotation marks that Excel puts round some, if that is how they were saved."""
-    quoted = any(cells[0].startswith('"') for _, cells in lines.head)
-    return next(readings(file, encoding, "\x1f")) if quoted else lines  # a separator that no text has
+    if not any(cells[0].startswith('"') for _, cells in lines.head):
+        return lines
+    unquoted = next(readings(file, encoding, "\x1f"))  # a separator that hardly any text has
+    return unquoted if unquoted.head and len(unquoted.columns) == 1 else lines
 
 
 def joined_cells(table: Table) -> Table:

@@ -12,6 +12,7 @@ from cdwork.text.cleaning import word
 ROW = re.compile(r"<tr\b[^<>]*>", re.IGNORECASE)
 CELL = re.compile(r"<t[dh]\b[^<>]*>", re.IGNORECASE)
 TAG = re.compile("</?[a-zA-Z][^<>]*>")
+NO_CHARACTER = re.compile(r"&#\d{20,};?")  # html.unescape fails on a number of thousands of digits
 
 
 def is_html_table(start: str) -> bool:
@@ -20,6 +21,7 @@ def is_html_table(start: str) -> bool:
 
 
 def html_table(name: str, text: str) -> Table:
+    text = NO_CHARACTER.sub("\ufffd", text)
     rows = [[unescape(TAG.sub("", cell)) for cell in CELL.split(row)[1:]] for row in ROW.split(text)[1:]]
     return Table(name, lambda: enumerate(rows, 1))
 
