@@ -1,9 +1,11 @@
 """Compiles array-only kernels once per install, and shares their work among threads."""
 
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import copy_context
 from functools import cache
 from typing import Any, TypeVar
 
@@ -30,13 +32,16 @@ def threads() -> int:
     return numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 
 
-def in_threads(work: Callable[[Any], T], jobs: Iterable[Any]) -> list[T]:
-    """The results of `work` on each job, in order. Ctrl-C drops the jobs that have not started."""
-    pool = ThreadPoolExecutor(threads())
-    try:
-        return list(pool.map(work, jobs))
-    finally:
-        pool.shutdown(cancel_futures=True)
+def in_threads(work: Callable[[Any], T], jobs: Iterable[Any]) -> Iterator[T]:
+    """The results of `work` on each job, in order. Few jobs are taken ahead, since each may be a whole corpus."""
+    started: deque[Future[T]] = deque()
+    with ThreadPoolExecutor(threads()) as pool:
+        for job in jobs:
+            started.append(pool.submit(copy_context().run, work, job))  # which holds the language
+            if len(started) > threads():
+                yield started.popleft().result()
+        while started:
+            yield started.popleft().result()
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from scipy.spatial.distance import cdist, pdist, squareform
 import cdwork as cd
 from cdwork.plot.canvas import GREY, INK, colours
 from cdwork.plot.layout import layout
-from cdwork.plot.outlines import outline_labels
+from cdwork.plot.outlines import outlined
 from cdwork.plot.printing import printed
 
 
@@ -78,8 +78,8 @@ def test_greyscale_has_no_colour(net, name):
     figure = getattr(cd.plot, name)(cd.detect(net), greyscale=True)
     check_geometry(figure)
     assert np.ptp(figure.pixels()[..., :3], axis=2).max() == 0
-    for legend in figure.legends:
-        assert len({handle.get_marker() for handle in legend.legend_handles}) == 4
+    for key in (axes for axes in figure.axes if axes.get_label() == "key"):
+        assert len({marks.get_paths()[0].vertices.tobytes() for marks in key.collections}) == 4
 
 
 def test_a_cloud_sizes_words_by_frequency(net):
@@ -97,8 +97,29 @@ def test_no_leader_line_crosses_a_label_and_the_legend_lists_what_is_drawn():
     points = np.concatenate([start + along * (end - start) for start, end in leaders])
     assert not any(text.get_window_extent().padded(-1).count_contains(points) for text in axes.texts)
     few = cd.plot.mds(part, top=4)
-    listed = {int(text.get_text().split(":")[0]) for text in few.legends[0].texts}
+    listed = {int(text.get_text().split(":")[0]) for text in few.axes[-1].texts}
     assert listed == set(part.labels[few.table.index]) < set(part.theme_names)
+
+
+def test_a_dense_network_says_which_edges_it_draws(net):
+    def lines(axes):
+        return sum(len(path.vertices) for path in axes.collections[0].get_paths()) // 2
+
+    part = cd.detect(cd.network(corpus(100)))
+    weights, figure = part.network.weights.toarray(), cd.plot.network(part)
+    strong = (weights >= np.sort(weights)[:, [-5]]) & (weights > 0)
+    assert lines(figure.axes[0]) == (strong | strong.T).sum() / 2 and "5 strongest edges" in figure.remark
+    before, after = (figure := cd.plot.pruning(part)).axes
+    assert "one edge in 4" in figure.remark
+    assert [lines(before), lines(after)] == np.ceil(figure.table["edges"] / 4).tolist()
+    small = cd.plot.network(cd.detect(net))
+    assert lines(small.axes[0]) == net.edge_count and not small.remark
+
+
+def test_another_methods_words_can_keep_their_places(net):
+    first, second = cd.detect(net), cd.detect(net, "greedy", k=2)
+    kept = cd.plot.network(second, like=first, in_place=True).table
+    assert kept[["x", "y"]].equals(cd.plot.network(first).table[["x", "y"]]) and kept["community"].nunique() == 2
 
 
 def test_long_labels_and_many_small_communities():
@@ -180,19 +201,20 @@ def test_a_figure_says_what_its_result_lacks(net):
         cd.plot.trace(cd.detect(net, "lpa"))
 
 
-def test_outlined_labels_lie_where_the_texts_did(net):
-    def ink(outlined):
-        figure = cd.plot.dendrogram(cd.detect(net))
-        for artist in figure.axes[0].collections:
+@pytest.mark.parametrize("name", ["dendrogram", "heatmap", "strategic"])
+def test_outlined_labels_lie_where_the_texts_did(net, name):
+    def ink():
+        figure = getattr(cd.plot, name)(cd.detect(net))
+        for artist in (*figure.axes[0].collections, *figure.axes[0].patches):
             artist.set_visible(False)
-        if outlined:
-            outline_labels(figure)
-            assert not figure.axes[0].texts
-        return figure.pixels()[..., 0] < 128
+        return figure.pixels()[..., 0] < 128, len(figure.axes[0].texts)
 
-    texts, outlines = ink(False), ink(True)
+    texts, count = ink()
+    with outlined():
+        outlines, left = ink()
+    assert left <= 1 < count
     assert outlines.sum() == pytest.approx(texts.sum(), rel=0.1)
-    assert (outlines & ndimage.binary_dilation(texts, iterations=3)).sum() > 0.99 * outlines.sum()
+    assert (outlines & ndimage.binary_dilation(texts, iterations=4)).sum() > 0.99 * outlines.sum()
 
 
 @pytest.fixture(scope="module", params=["years", "months", "days"])

@@ -15,7 +15,7 @@ from cdwork.jit import in_threads, kernel, one_thread
 from cdwork.learning.fitting import MOST_DOCUMENTS
 from cdwork.learning.themes import document_vectors, material
 from cdwork.messages import InputError, Text, progress
-from cdwork.methods.detection import detect
+from cdwork.methods.detection import WORD_METHOD, detect
 from cdwork.model import Corpus, Network, Partition, entry_rows, reordered, with_values
 
 Draws = Callable[[Network, np.random.Generator], Iterator[Corpus | Network]]
@@ -32,12 +32,18 @@ def replays(part: Partition, draws: Draws, count: int, seed: int, label: Text) -
     """
     net, refusals = part.network, []
     options = {name: _rows_sorted(value, net.order) for name, value in part.options.items()}
+
+    def replay(data: Corpus | Network) -> Partition | None:
+        try:
+            return detect(rebuild(net, data), part.method, seed=part.seed, **options)
+        except InputError as refusal:
+            refusals.append(refusal.text)
+            return None
+
+    # Other methods have threads of their own, or are a user's and may share a random generator.
+    each: Any = in_threads if part.method == WORD_METHOD else map
     with progress(islice(draws(net, np.random.default_rng(seed)), count), label=label, total=count) as steps:
-        for data in steps:
-            try:
-                yield detect(rebuild(net, data), part.method, seed=part.seed, **options)
-            except InputError as refusal:
-                refusals.append(refusal.text)
+        yield from filter(None, each(replay, steps))
     if len(refusals) == count:
         raise InputError(
             f"{label}: these options cannot be repeated on redrawn data. {refusals[0]}",
@@ -94,7 +100,7 @@ def traded(documents: sparse.csr_array, random: np.random.Generator) -> Iterator
     Only documents of like length trade words. Long documents hold every common word and so lean towards
     rare ones, and a free shuffle would change that lean, and the modularity with it.
     """
-    starts, held = documents.indptr.astype(np.int64), documents.indices.astype(np.int64)
+    starts, held = documents.indptr.astype(np.uint32), documents.indices.astype(np.int32)
     lengths, rounds = np.diff(starts), FIRST_ROUNDS
     bands = np.searchsorted(lengths, lengths) // max(2 * np.sqrt(len(lengths)), 20)
     classes = _word_classes(documents)
@@ -104,7 +110,7 @@ def traded(documents: sparse.csr_array, random: np.random.Generator) -> Iterator
             partners = order[: len(order) // 2 * 2].reshape(-1, 2)
             partners = partners[bands[partners[:, 0]] == bands[partners[:, 1]]]
             for tradable in classes:
-                _trade(starts, held, partners, random.random(len(held)), tradable)
+                _trade(starts, held.view(np.uint32), partners, random.random(len(held)), tradable)
         rounds = LATER_ROUNDS
         yield held
 
@@ -138,7 +144,7 @@ def resampled_word_themes(part: Partition, count: int, seed: int) -> list[np.nda
         return themes + 1
 
     with one_thread(), progress(label=STABILITY, total=count) as bar:
-        return in_threads(run, np.random.default_rng(seed).spawn(count))
+        return list(in_threads(run, np.random.default_rng(seed).spawn(count)))
 
 
 @kernel
@@ -147,19 +153,22 @@ def _trade(
 ) -> None:
     """Curveball trades (Strona et al. 2014): each two documents deal out the tradable words they do not share."""
     n = len(tradable)
-    holders, places, used = np.zeros(n, np.int64), np.zeros(n + 1, np.int64), 0
+    holders, places, used = np.zeros(n, np.uint8), np.zeros(n + 1, np.uint32), 0
     for pair in range(len(partners)):
         for document in (partners[pair, 0], partners[pair, 1]):
             for place in range(starts[document], starts[document + 1]):
                 holders[held[place]] += 1
-        size = 0
+        size = np.uint64(0)
         for document in (partners[pair, 0], partners[pair, 1]):
             for place in range(starts[document], starts[document + 1]):
+                word = held[place]
+                dealt = (holders[word] == 1) & tradable[word]
+                # Each place is noted and only a dealt one counted, since a branch here cannot be predicted.
                 places[size] = place
-                size += (holders[held[place]] == 1) & tradable[held[place]]
-                holders[held[place]] = 0
-        for last in range(size - 1, 0, -1):
-            here, there = places[last], places[int(chances[used] * (last + 1))]
+                size += np.uint64(dealt)
+                holders[word] = 0
+        for last in range(np.int64(size) - 1, 0, -1):
+            here, there = places[np.uint32(last)], places[np.uint32(chances[used] * (last + 1))]
             held[here], held[there] = held[there], held[here]
             used += 1
 

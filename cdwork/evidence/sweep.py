@@ -9,6 +9,7 @@ import pandas as pd
 from cdwork.evidence.scores import nmi
 from cdwork.graph.build import as_network, measure_used, network
 from cdwork.graph.measures import MEASURES
+from cdwork.jit import in_threads
 from cdwork.messages import InputError, Text, progress
 from cdwork.methods.detection import WORD_METHOD, detect, each_assigned
 from cdwork.model import Corpus, Network, Partition
@@ -40,20 +41,23 @@ def sweep(
     data = default.network.corpus or default.network
     if levels is None and prune == "neighbours":
         levels = LEVELS
-    rows = []
+
+    def rows_of(measure: str) -> list[dict[str, object]]:
+        try:
+            weighed = network(data, measure=measure, prune=None)
+        except InputError:
+            if measures:
+                raise
+            return []  # this input lacks what the measure needs
+        pruned = (network(weighed, prune=prune, level=level) for level in _listed(levels))
+        return [
+            _row(detect(net, WORD_METHOD, seed=seed, resolution=resolution), default)
+            for net in pruned
+            for resolution in _listed(resolutions)
+        ]
+
     with progress(_listed(measures or list(MEASURES)), label=Text("Sweep", "尝试各种设置")) as steps:
-        for measure in steps:
-            try:
-                weighed = network(data, measure=measure, prune=None)
-            except InputError:
-                if measures:
-                    raise
-                continue  # this input lacks what the measure needs
-            for level in _listed(levels):
-                net = network(weighed, prune=prune, level=level)
-                found = (detect(net, WORD_METHOD, seed=seed, resolution=value) for value in _listed(resolutions))
-                rows += [_row(part, default) for part in found]
-    table = pd.DataFrame(rows)
+        table = pd.DataFrame([row for rows in in_threads(rows_of, steps) for row in rows])
     table.attrs["themes"] = table.pop("themes").tolist()
     return table
 

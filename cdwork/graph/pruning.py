@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from cdwork.jit import csr_parts, kernel
 from cdwork.messages import InputError, Text
 from cdwork.model import entry_rows
 from cdwork.options import Count, NonNegative, Share
@@ -30,14 +30,30 @@ class Rule:
 
 def neighbours(weights: sparse.csr_array, directed: bool, k: int) -> np.ndarray:
     def cutoffs(matrix: sparse.csr_array) -> np.ndarray:
-        if k < matrix.shape[1] and matrix.shape[0] <= 500:  # few enough to beat a loop over the rows
-            return np.partition(matrix.toarray(), -k)[:, -k]
-        rows = (matrix.data[start:end] for start, end in pairwise(matrix.indptr))
-        return np.array([np.partition(row, -k)[-k] if len(row) > k else 0 for row in rows])
+        starts, _, values = csr_parts(matrix)
+        found = np.empty(matrix.shape[0])
+        _kth_largest(starts, values, np.empty(min(k, matrix.shape[1] + 1)), found)
+        return found
 
     outgoing = cutoffs(weights)
     incoming = cutoffs(weights.T.tocsr()) if directed else outgoing
     return weights.data >= ROUNDING * np.minimum(outgoing[entry_rows(weights)], incoming[weights.indices])
+
+
+@kernel
+def _kth_largest(starts: np.ndarray, values: np.ndarray, largest: np.ndarray, found: np.ndarray) -> None:
+    """Each row's kth largest value, or 0 if it has fewer. `largest` is room for k, kept from the smallest up."""
+    for row in range(len(found)):
+        for place in range(len(largest)):
+            largest[place] = 0
+        for position in range(starts[row], starts[row + 1]):
+            if values[position] > largest[0]:
+                place = 1
+                while place < len(largest) and largest[place] < values[position]:
+                    largest[place - 1] = largest[place]
+                    place += 1
+                largest[place - 1] = values[position]
+        found[row] = largest[0]
 
 
 def threshold(weights: sparse.csr_array, directed: bool, least: float | None) -> np.ndarray:

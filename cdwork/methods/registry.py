@@ -50,22 +50,32 @@ class Graph:
     @cached_property
     def edges(self) -> tuple[np.ndarray, np.ndarray]:
         """The m x 2 ends of the undirected edges, sorted, and their m weights."""
-        rows, columns = entry_rows(self.adjacency), self.adjacency.indices
-        upper = rows < columns
-        return frozen(np.column_stack((rows[upper], columns[upper]))), frozen(self.adjacency.data[upper])
+        ends, weights = _upper(self.adjacency)
+        return frozen(ends), frozen(weights)
 
     @cached_property
     def igraph(self) -> Any:
-        """The undirected igraph graph, with a "weight" on each edge."""
-        import igraph
-
-        ends, weights = self.edges
-        pairs = list(zip(*ends.T.tolist(), strict=True))
-        return igraph.Graph(self.n, pairs, edge_attrs={"weight": weights.tolist()})
+        return as_igraph(self.adjacency)
 
     @cached_property
     def corpus(self) -> Corpus | None:
         return None if self.unsorted_corpus is None else self.unsorted_corpus.select(self.order)
+
+
+def as_igraph(weights: sparse.csr_array) -> Any:
+    """The undirected igraph graph of symmetric weights, with a "weight" on each edge."""
+    import igraph
+
+    ends, values = _upper(weights)
+    return igraph.Graph(
+        weights.shape[0], list(zip(*ends.T.tolist(), strict=True)), edge_attrs={"weight": values.tolist()}
+    )
+
+
+def _upper(weights: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+    rows, columns = entry_rows(weights), weights.indices
+    upper = rows < columns
+    return np.column_stack((rows[upper], columns[upper])), weights.data[upper]
 
 
 @dataclass

@@ -1,15 +1,19 @@
 """The default method for matrices: Leiden on a smoothed word network, corrected from the counts and the documents."""
 
+from typing import Any
+from weakref import WeakKeyDictionary
+
 import numpy as np
 from scipy import sparse
 
 from cdwork.graph.measures import activities
 from cdwork.graph.pruning import neighbours
 from cdwork.graph.quality import modularity, tally
+from cdwork.jit import csr_parts, kernel
 from cdwork.messages import Text
 from cdwork.methods.exact_number import exactly, real_themes
 from cdwork.methods.igraph_methods import best_leiden, leiden
-from cdwork.methods.registry import METHODS, Found, Graph, method
+from cdwork.methods.registry import METHODS, Found, Graph, as_igraph, method
 from cdwork.model import Corpus, entry_rows, reordered, with_values, without_diagonal
 from cdwork.options import Count, Positive
 
@@ -38,6 +42,8 @@ FOLLOWED = Text(
     "each word then went to the theme whose documents use it most", "再把每个词归入其文档最常使用该词的主题"
 )
 
+_smoothings: WeakKeyDictionary[Graph, dict[int, tuple[sparse.csr_array, Any, float]]] = WeakKeyDictionary()
+
 
 @method(
     Text("Smoothed Leiden", "平滑 Leiden 算法"),
@@ -56,16 +62,10 @@ def smoothed_leiden(graph: Graph, seed: int, *, k: Count | None = None, resoluti
     The extra steps suit co-word counts, so a graph that has none, or whose edges all weigh the same,
     gets plain Leiden.
     """
-    import igraph
-
     corpus, weights = graph.unsorted_corpus, graph.adjacency
     if corpus is None or not weights.nnz or weights.data.min() == weights.data.max():
         return _plain(graph, seed, resolution, k)
-    smoothed = smooth(weights)
-    upper = sparse.triu(smoothed)
-    pairs = list(zip(upper.row.tolist(), upper.col.tolist(), strict=True))
-    linked = igraph.Graph(graph.n, pairs, edge_attrs={"weight": upper.data.tolist()})
-    clarity = modularity(smoothed, best_leiden(linked, seed, 1, iterations=1, starts=1))
+    smoothed, linked, clarity = _smoothed(graph, seed)
     if clarity < 0.01:  # smoothing has erased every border, as it can with unpruned counts
         return _plain(graph, seed, resolution, k)
 
@@ -83,6 +83,16 @@ def smoothed_leiden(graph: Graph, seed: int, *, k: Count | None = None, resoluti
         if k is None or (real_themes(followed) == k and len(set(followed)) == len(set(labels))):
             labels, steps = followed, [*steps, FOLLOWED]
     return Found(labels, own_steps=steps)
+
+
+def _smoothed(graph: Graph, seed: int) -> tuple[sparse.csr_array, Any, float]:
+    """The smoothed weights, their igraph graph and its best modularity, which serve every resolution."""
+    known = _smoothings.setdefault(graph, {})
+    if seed not in known:
+        smoothed = smooth(graph.adjacency)
+        linked = as_igraph(smoothed)
+        known[seed] = smoothed, linked, modularity(smoothed, best_leiden(linked, seed, 1, iterations=1, starts=1))
+    return known[seed]
 
 
 def _plain(graph: Graph, seed: int, resolution: float, k: int | None) -> Found:
@@ -148,29 +158,45 @@ def follow_documents(labels: np.ndarray, weights: sparse.csr_array, documents: s
 
     A word joins only a theme that it has an edge to, so the network still bounds the answer.
     """
-    n, rows = len(labels), entry_rows(weights)
+    rows = entry_rows(weights)
     themes = np.unique(labels[rows[labels[rows] != labels[weights.indices]]])
     if not len(themes):
         return labels
     member = labels[:, None] == themes
     usage = member.astype(float)
-    lengths, size = np.diff(documents.indptr), 2**23 // len(themes)
-    # Blocks bound the memory when both documents and themes are many.
-    blocks = [documents[i : i + size] for i in range(0, len(lengths), size)] if len(lengths) > size else [documents]
     for _ in range(ROUNDS):
         centres = _exact(usage / np.maximum(np.linalg.norm(usage, axis=0), 1e-300), 20)
-        closest = np.concatenate([_closest(block @ centres) for block in blocks])
-        cells = np.repeat((closest + 1) * n, lengths) + documents.indices
-        usage = np.bincount(cells, documents.data, (len(themes) + 1) * n).reshape(-1, n)[1:].T
+        usage = np.zeros(centres.shape)
+        _use_by_closest(*csr_parts(documents), centres, np.empty(len(themes)), usage)
     pull = usage / np.maximum(usage.sum(axis=0), 1e-300) ** DISCOUNT
     pull *= member.any(axis=1, keepdims=True) & (member | (weights @ member > 0))
     return np.where(pull.max(axis=1) > (pull * member).max(axis=1), themes[pull.argmax(axis=1)], labels)
 
 
-def _closest(scores: np.ndarray) -> np.ndarray:
-    """Each row's best column, or -1 where none scores."""
-    best = scores.argmax(axis=1)
-    return np.where(scores[np.arange(len(best)), best] > 0, best, -1)
+@kernel
+def _use_by_closest(
+    starts: np.ndarray,
+    words: np.ndarray,
+    values: np.ndarray,
+    centres: np.ndarray,
+    scores: np.ndarray,
+    usage: np.ndarray,
+) -> None:
+    """Add each document's words to the `usage` of the theme whose centre is closest, if any shares a word with it."""
+    for document in range(len(starts) - 1):
+        entries = range(starts[document], starts[document + 1])
+        for theme in range(len(scores)):
+            scores[theme] = 0
+        for entry in entries:
+            word, value = words[entry], values[entry]
+            for theme in range(len(scores)):
+                scores[theme] += value * centres[word, theme]
+        closest = 0
+        for theme in range(len(scores)):
+            closest = theme if scores[theme] > scores[closest] else closest
+        if scores[closest] > 0:
+            for entry in entries:
+                usage[words[entry], closest] += values[entry]
 
 
 def _exact(values: np.ndarray, bits: int) -> np.ndarray:

@@ -12,15 +12,16 @@ import matplotlib as mpl
 import matplotlib.figure
 import numpy as np
 import pandas as pd
-import pylopdf_fonts_zh_cn
 from cycler import cycler
-from matplotlib import font_manager
-from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.textpath import text_to_path
 
 from cdwork.evidence.matching import matches
-from cdwork.messages import InputError, Text
+from cdwork.messages import NOTHING, InputError, Text
 from cdwork.model import Partition
 from cdwork.options import checked
+from cdwork.plot.fonts import FAMILY, font_for
+from cdwork.plot.outlines import OUTLINED, Label, Outlines
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -33,12 +34,6 @@ PALETTE = (
     *("#4e8fd0", "#f0913a", "#4fae6b", "#e0606a", "#9b7bd0", "#3bb8c4", "#d9b62c", "#e58ac2"),
     *("#a9785c", "#9cbf3b", "#6672c9", "#2f9486", "#c4558f", "#c9703d", "#7fa6b8", "#8a8f4a"),
 )
-# Its own name, since a system's "Noto Sans SC" may be a variable font that matplotlib draws hairline thin.
-FONT, FONT_FILE = "cdwork sans", str(pylopdf_fonts_zh_cn.sans_path())
-font_manager.fontManager.ttflist.append(font_manager.FontEntry(FONT_FILE, name=FONT, weight=400, size="scalable"))
-_installed = set(font_manager.fontManager.get_font_names())
-_for_rare_glyphs = ("DejaVu Sans", "SimSun-ExtB", "Malgun Gothic", "Segoe UI Emoji")
-FAMILY = [FONT, *(name for name in _for_rare_glyphs if name in _installed)]
 
 STYLE: Any = {
     **{key: value for key, value in mpl.rcParamsDefault.items() if not key.startswith(("backend", "inter"))},
@@ -60,9 +55,13 @@ STYLE: Any = {
 
 
 class Figure(matplotlib.figure.Figure):
-    """A figure that shows itself in Jupyter on any backend. `table` holds the numbers that it draws."""
+    """A figure that shows itself in Jupyter on any backend.
+
+    `table` holds the numbers that it draws, and `remark` says for its caption what it leaves out.
+    """
 
     table: pd.DataFrame | None = None
+    remark: Text = NOTHING
 
     def savefig(self, *args: Any, **options: Any) -> None:
         with mpl.rc_context(STYLE):
@@ -125,14 +124,12 @@ def styled(draw: Callable[P, R]) -> Callable[P, R]:
 
 
 def write(axes: Any, x: float, y: float, text: str, size: float, **style: Any) -> None:
-    """`axes.text`, centred by default. Naming the font's file spares a search for it at every drawing."""
-    font = font_manager.FontProperties(size=size, fname=FONT_FILE if _glyphs().issuperset(map(ord, text)) else None)
-    axes.text(x, y, text, fontproperties=font, **{"ha": "center", "va": "center", **style})
-
-
-@cache
-def _glyphs() -> set[int]:
-    return set(font_manager.get_font(FONT_FILE).get_charmap())
+    """`axes.text` for one line, centred by default, with `ha`, `va`, `rotation`, `color` and `transform`."""
+    style = {"ha": "center", "va": "center", "rotation": 0, "color": INK, "transform": axes.transData, **style}
+    if OUTLINED.get() and "\n" not in text:
+        Outlines.of(axes).labels.append(Label(x, y, text, size, **style))
+    else:
+        axes.text(x, y, text, fontproperties=font_for(text, size), **style)
 
 
 def label(word: object, most: int = 40) -> str:
@@ -144,10 +141,9 @@ def label(word: object, most: int = 40) -> str:
 @cache
 def em_width(text: str) -> float:
     """A text's width in multiples of its font size, the same inside our style and outside it."""
-    font = font_manager.FontProperties(family=FAMILY, size=100)
-    with warnings.catch_warnings(), mpl.rc_context({"text.hinting": STYLE["text.hinting"]}):
+    with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # a missing glyph matters only if it is drawn, and drawing warns of it
-        return RendererAgg(1, 1, 72).get_text_width_height_descent(text, font, False)[0] / 100 + 0.1
+        return text_to_path.get_text_width_height_descent(text, font_for(text, 100), False)[0] / 100 + 0.1
 
 
 def fitted(word: object, ems: float) -> str:

@@ -97,7 +97,7 @@ def _word_map(
     _scatter(axes, table[["x", "y"]].to_numpy(), radius, [looks[theme] for theme in drawn], texts, True)
     axes.set_xlabel(Text("Dimension 1", "维度 1").to(lang))
     axes.set_ylabel(Text("Dimension 2", "维度 2").to(lang))
-    made.legend(**key.legend)
+    key.draw(made)
     return made
 
 
@@ -144,7 +144,7 @@ def strategic(part: Partition, *, greyscale: bool = False, lang: Lang | None = N
     texts = [f"{label(name)} {comma.join(label(word, 20) for word in groups[name][:2])}" for name in table.index]
     if crowded:
         texts = [label(name, 12) for name in table.index]
-        made.legend(**key.legend)
+        key.draw(made)
     xy, radius = (
         table[["centrality", "density"]].to_numpy(),
         (4 if crowded else 8) * np.sqrt(table["size"] / table["size"].max()),

@@ -6,15 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from matplotlib.collections import EllipseCollection, PathCollection, PolyCollection
+from matplotlib.collections import EllipseCollection
 from matplotlib.colors import to_rgba_array
-from matplotlib.patches import FancyArrowPatch
+from matplotlib.patches import PathPatch
 from matplotlib.path import Path
-from scipy import sparse
 
 from cdwork.evidence.stability import Confidence, confidence_of
 from cdwork.graph.build import as_network, unpruned
-from cdwork.messages import InputError, Lang, Text
+from cdwork.messages import NOTHING, InputError, Lang, Text, joined
 from cdwork.methods.detection import detect
 from cdwork.model import Network, Partition
 from cdwork.options import Count
@@ -34,14 +33,13 @@ from cdwork.plot.canvas import (
     styled,
     write,
 )
+from cdwork.plot.edges import EACH_KEEPS, backbone, draw_arrows, draw_edges, thinning
 from cdwork.plot.keys import Mark, draw_marks, marks, theme_key
 from cdwork.plot.layout import Layout, layout
 from cdwork.plot.printing import Printed, printed, unscaled
 
-MOST_EDGES = 15_000  # the strongest are drawn; more would only be a grey wash
-MOST_ARROWS = 150
 UNSURE = 0.5  # a word that stays with its theme less often
-BETWEEN, FAINT = "#a6a6a6", "#dedede"  # edges between communities; words not yet in play
+FAINT = "#dedede"  # words not yet in play
 
 
 @styled
@@ -50,6 +48,7 @@ def network(
     *,
     confidence: Confidence = None,
     like: Partition | None = None,
+    in_place: bool = False,
     legend: bool = True,
     greyscale: bool = False,
     whole: bool = False,
@@ -67,6 +66,8 @@ def network(
         As in `cdwork.themes`. It stars the tentative themes and, in colour, leaves the unsure words' nodes hollow.
     like
         Another partition of the same words, whose colours the matching communities keep.
+    in_place
+        Keep the words where `like` has them, so that only their colours differ.
     greyscale
         Tell the themes apart by shape.
     whole
@@ -74,10 +75,11 @@ def network(
     """
     part = part if isinstance(part, Partition) else detect(part)
     net, stable, looks = part.network, confidence_of(part, confidence), marks(part, like, greyscale)
-    places = unscaled(part) if whole else printed(part)
+    arranged = _same_words(like, net, "part") if in_place and like else part
+    places = unscaled(arranged) if whole else printed(arranged)
     themes = part.membership[places.words]
     key = theme_key(part, looks, themes, lang or net.lang, places.width + 8, stable)
-    x, y = layout(part).xy.T
+    x, y = layout(arranged).xy.T
     drawn = np.isin(np.arange(len(x)), places.words)
     table = pd.DataFrame({"community": part.labels, "x": x, "y": y, "drawn": drawn})
     own = [looks[theme] for theme in themes]
@@ -87,8 +89,17 @@ def network(
         own = [mark._replace(fill="white") if hollow else mark for mark, hollow in zip(own, unsure, strict=True)]
     made = draw_printed(net, places, own, inks, key.height * legend, table)
     if legend:
-        made.legend(**key.legend)
+        key.draw(made)
     return made
+
+
+def _same_words(like: Partition, net: Network, name: object) -> Partition:
+    if net.words != like.network.words:
+        raise InputError(
+            f"{name} does not have the same words as the partition given as like.",
+            f"{name} 与 like 所指定的划分结果包含的词不同。",
+        )
+    return like
 
 
 def draw_printed(
@@ -98,58 +109,36 @@ def draw_printed(
     made = figure((places.width + 8) / 72, (places.height + below + 8) / 72, table)
     axes, words = on_points(made), places.words
     axes.set(xlim=(-4, places.width + 4), ylim=(-4 - below, places.height + 4))
-    _draw_edges(axes, net.undirected[words][:, words], places.xy, inks, 0.7)
+    weights = net.undirected[words][:, words]
+    edges = backbone(weights)
+    made.remark = _left_out(len(words), len(net.words), edges.nnz < weights.nnz)
+    draw_edges(axes, edges, places.xy, inks, 0.7)
     if net.directed:
-        _draw_arrows(axes, net.weights[words][:, words], places.xy, places.radius)
+        draw_arrows(axes, net.weights[words][:, words], places.xy, places.radius)
     draw_marks(axes, places.xy, places.radius, each)
     named = np.flatnonzero(places.font)
     texts = [label(net.words[word]) for word in words[named]]
     # A pale card under each label keeps the edges from running through it.
     half = np.array([(em_width(text), 1.05) for text in texts]) * places.font[named, None] / 2
     cards = places.label_xy[named, None] + half[:, None] * np.array([(-1, -1), (-1, 1), (1, 1), (1, -1)])
-    axes.add_collection(PolyCollection(cards, facecolors="white", alpha=0.7, linewidths=0, zorder=1.5), autolim=False)
+    axes.add_artist(PathPatch(Path.make_compound_path_from_polys(cards), fc="white", alpha=0.7, lw=0, zorder=1.5))
     for (x, y), text, size in zip(places.label_xy[named], texts, places.font[named], strict=True):
         write(axes, x, y, text, size=size)
     return made
 
 
-def _draw_edges(axes: Any, weights: sparse.csr_array, xy: np.ndarray, fill: np.ndarray, zoom: float) -> None:
-    edges = sparse.triu(weights, format="coo")
-    drawn = np.argsort(edges.data, kind="stable")[-MOST_EDGES:]
-    first, second = edges.row[drawn], edges.col[drawn]
-    if len(drawn):
-        grade = np.rint(4 * np.sqrt(np.minimum(edges.data[drawn] / np.quantile(edges.data[drawn], 0.99), 1)))
-        ink = np.where((fill[first] == fill[second]) & (fill[first] != GREY), fill[first], BETWEEN)
-        fade = min(1.6, (700 / len(drawn)) ** 0.35)
-        # One path for all the edges of a colour and width draws and saves far faster than one each.
-        looks = pd.DataFrame({"grade": grade, "ink": ink}).groupby(["grade", "ink"]).indices
-        paths = [
-            Path(xy[np.c_[first[at], second[at]].ravel()], np.tile([Path.MOVETO, Path.LINETO], len(at)))
-            for at in looks.values()
-        ]
-        grades = np.array([grade for grade, _ in looks])
-        lines = PathCollection(
-            paths,
-            facecolors="none",
-            edgecolors=to_rgba_array([ink for _, ink in looks], fade * (0.25 + 0.09 * grades)),
-            linewidths=(0.3 * max(fade, 1) + 0.08 * grades**2) * zoom**0.5,
-            zorder=1,
-        )
-        axes.add_collection(lines, autolim=False)
+def _left_out(some: int, every: int, thinned: bool) -> Text:
+    words = Text(f"{some:,} of the {every:,} words", f" {every:,} 个词中的 {some:,} 个")
+    edges = Text(f"each word's {EACH_KEEPS} strongest edges", f"每个词最强的 {EACH_KEEPS} 条边")
+    drawn = joined([words if some < every else "", edges if thinned else ""], Text(" and ", "，以及"))
+    return Text(f"For legibility, only {drawn} are drawn.", f"为保证清晰，图中只绘出{drawn.zh}。") if drawn else NOTHING
 
 
-def _draw_arrows(axes: Any, weights: sparse.csr_array, xy: np.ndarray, radius: np.ndarray) -> None:
-    for start, end in zip(*weights.nonzero(), strict=True) if weights.nnz <= MOST_ARROWS else ():
-        gaps = {"shrinkA": radius[start], "shrinkB": radius[end]}
-        ends = tuple(xy[start]), tuple(xy[end])
-        axes.add_artist(FancyArrowPatch(*ends, arrowstyle="-|>", mutation_scale=9, color="0.4", lw=0, zorder=2, **gaps))
-
-
-def _draw_panel(axes: Any, net: Network, places: Layout, fill: np.ndarray, zoom: float) -> None:
-    """Edges, nodes and any labels on their nodes, on axes whose unit is `zoom` points."""
-    _draw_edges(axes, net.undirected, places.xy, fill, zoom)
+def _draw_panel(axes: Any, net: Network, places: Layout, fill: np.ndarray, zoom: float, step: int) -> None:
+    """Every `step`th edge, the nodes and any labels on them, on axes whose unit is `zoom` points."""
+    draw_edges(axes, net.undirected, places.xy, fill, zoom, step)
     if net.directed:
-        _draw_arrows(axes, net.weights, places.xy, zoom * places.radius)
+        draw_arrows(axes, net.weights, places.xy, zoom * places.radius)
     # A tint in place of transparency keeps edges from showing through the labels.
     colour, tint = to_rgba_array(fill), np.where(places.font > 0, 0.55, 0.9)[:, None]
     order = net.order[np.argsort(places.font[net.order] > 0, kind="stable")]
@@ -189,7 +178,10 @@ def side_by_side(cells: Sequence[Panel], table: pd.DataFrame, columns: int = 2) 
     corners = [((c.places.xy - c.places.half).min(axis=0), (c.places.xy + c.places.half).max(axis=0)) for c in cells]
     zooms = [min(1.3, (wide - 10) / max(high - low)) for low, high in corners]
     tall = max((high - low)[1] * zoom for (low, high), zoom in zip(corners, zooms, strict=True)) + 12
+    step = thinning(cell.net for cell in cells)
     made = figure(columns * wide / 72, rows * (tall + 18) / 72, table)
+    if step > 1:
+        made.remark = Text(f"Each panel draws one edge in {step}.", f"各图均按每 {step} 条取 1 条的比例绘出连边。")
     for i, (cell, (low, high), zoom) in enumerate(zip(cells, corners, zooms, strict=True)):
         box = i % columns / columns, 1 - (i // columns + 1) / rows, 1 / columns, tall / (tall + 18) / rows
         axes = made.add_axes(box, frameon=False, xticks=[], yticks=[])
@@ -199,7 +191,7 @@ def side_by_side(cells: Sequence[Panel], table: pd.DataFrame, columns: int = 2) 
         title = fitted(cell.title, (wide - 6) / LEAST_FONT)
         axes.set_title(title, y=1, pad=2, size=min(9, (wide - 6) / em_width(title)))
         legible = zoom * cell.places.font[cell.places.font > 0].min(initial=np.inf) >= 0.85 * LEAST_FONT
-        _draw_panel(axes, cell.net, replace(cell.places, font=cell.places.font * legible), cell.fill, zoom)
+        _draw_panel(axes, cell.net, replace(cell.places, font=cell.places.font * legible), cell.fill, zoom, step)
     return made
 
 
@@ -215,13 +207,8 @@ def panels(parts: Mapping[Any, Any], *, like: Partition | None = None, columns: 
     for name, shown in parts.items():
         net = as_network(shown)
         part = shown if isinstance(shown, Partition) else like or detect(net)
-        if like is not None and net.words != like.network.words:
-            raise InputError(
-                f"{name} does not have the same words as the partition given as like.",
-                f"{name} 与 like 所指定的划分结果包含的词不同。",
-            )
         fill = np.array(colours(part, like))[part.membership]
-        cells.append(Panel(label(name, 70), net, layout(like or part), fill))
+        cells.append(Panel(label(name, 70), net, layout(_same_words(like, net, name) if like else part), fill))
         rows[name] = {"edges": net.edge_count, "communities": len(part.sizes)}
     return side_by_side(cells, pd.DataFrame.from_dict(rows, orient="index").rename_axis("panel"), columns)
 

@@ -13,6 +13,7 @@ from cdwork import workspace
 from cdwork.messages import Text, said, speaking
 from cdwork.methods.registry import METHODS
 from cdwork.options import declared
+from cdwork.plot.outlines import outlined
 from cdwork.publishing import destination, staging
 from cdwork.report import contents, notebook, places
 from cdwork.report.blocks import Block, numbered
@@ -104,7 +105,7 @@ class Report:
         """The chapters before this one are made first, since its tables and figures are numbered on from theirs."""
         for name, sections in CHAPTERS.items():
             if name not in self._chapters:
-                with speaking(self.settings.lang), _older_objects_spared():
+                with speaking(self.settings.lang), outlined(), _older_objects_spared():
                     blocks = [block for section in sections for block in section(self._results)]
                 self._chapters[name] = numbered(blocks, chain.from_iterable(self._chapters.values()))
             if name == chapter:

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from PIL import Image
 
 from cdwork.plot.canvas import DPI, SCREEN_DPI, Figure
-from cdwork.plot.outlines import outline_labels
 
 MOST_PNG_BYTES = 400_000  # a larger image is shown as a JPEG, so that the page is small enough to send
 
@@ -17,8 +16,7 @@ class Drawing:
     """`table` holds the numbers drawn, and `width` is the picture's on a page, in CSS pixels."""
 
     def __init__(self, figure: Figure) -> None:
-        self.table, self.width = figure.table, figure.screen_width
-        outline_labels(figure)
+        self.table, self.remark, self.width = figure.table, figure.remark, figure.screen_width
         self._images = _compressing.submit(_compress, Image.fromarray(figure.pixels()))
         svg = io.BytesIO()
         figure.savefig(svg, format="svg", metadata={"Date": None})

@@ -42,7 +42,8 @@ def bursts(
     found = spans(codes)
     found = found[np.argsort(-found[:, 3].round(9), kind="stable")]
     banded = np.split(codes, np.flatnonzero(np.diff(_bands(lengths)[order])) + 1)
-    null = np.array(in_threads(strongest_by_chance, np.random.default_rng(seed).spawn(shuffles if len(found) else 0)))
+    generators = np.random.default_rng(seed).spawn(shuffles if len(found) else 0)
+    null = np.array(list(in_threads(strongest_by_chance, generators)))
     word, first, last = found[:, :3].astype(int).T
     table = pd.DataFrame(
         {

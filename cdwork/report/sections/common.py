@@ -6,9 +6,7 @@ import pandas as pd
 
 from cdwork.export.headings import sheet_name
 from cdwork.messages import NOTHING, Text, joined
-from cdwork.model import Partition
 from cdwork.plot import canvas
-from cdwork.plot.printing import printed
 from cdwork.plot.time import MOST_PANELS
 from cdwork.report.blocks import Block, Figure, aside, prose
 from cdwork.report.results import Results
@@ -21,7 +19,7 @@ ADD_DOCUMENTS = Text(
 
 
 def figure(results: Results, name: str, made: canvas.Figure, *caption: Text) -> Figure:
-    return Figure(name, joined(caption), results.draw(made))
+    return Figure(name, joined([*caption, made.remark]), results.draw(made))
 
 
 def sheet(results: Results, name: str) -> Text:
@@ -88,14 +86,3 @@ def left_out(results: Results, groups: Groups, lacking: Text) -> Text:
         f"有 {wordless:,} 篇{unit.zh}不含任何纳入分析的词，下文计算占比时不包括它们。",
     )
     return joined([missing if groups.missing else "", empty if wordless else ""])
-
-
-def words_drawn(part: Partition) -> Text:
-    """What a network figure leaves out, if anything."""
-    some, every = len(printed(part).words), len(part.network.words)
-    if some == every:
-        return NOTHING
-    return Text(
-        f"For legibility, {some:,} of the {every:,} words are drawn.",
-        f"为保证清晰，图中绘出 {every:,} 个词中的 {some:,} 个。",
-    )

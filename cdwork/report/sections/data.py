@@ -10,7 +10,6 @@ from cdwork.graph.build import measure_used, unpruned
 from cdwork.graph.measures import MEASURES
 from cdwork.graph.pruning import RULES
 from cdwork.messages import NOTHING, Text, listing, spaced
-from cdwork.plot.networks import MOST_EDGES
 from cdwork.privacy import masked
 from cdwork.report.blocks import Block, Heading, Points, prose, table
 from cdwork.report.results import Results
@@ -76,10 +75,8 @@ def _pruning(results: Results) -> Iterator[Block]:
             f"最终剩下 {net.edge_count:,} 条边。",
         )
     )
-    caption = [Text("The network before and after weighting and pruning.", "加权、剪枝前后的网络。")]
-    if before > MOST_EDGES:
-        caption.append(Text(f"At most {MOST_EDGES:,} edges are drawn.", f"最多绘出 {MOST_EDGES:,} 条边。"))
-    yield figure(results, "pruning", plot.pruning(results.part, lang=results.lang), *caption)
+    caption = Text("The network before and after weighting and pruning.", "加权、剪枝前后的网络。")
+    yield figure(results, "pruning", plot.pruning(results.part, lang=results.lang), caption)
 
 
 def _summary(results: Results) -> Block:

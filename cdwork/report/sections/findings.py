@@ -17,7 +17,7 @@ from cdwork.plot.networks import UNSURE
 from cdwork.privacy import masked
 from cdwork.report.blocks import THEMES_TABLE, Block, Figure, Heading, Table, aside, prose, table
 from cdwork.report.results import Results, bridges_among
-from cdwork.report.sections.common import ADD_DOCUMENTS, first_rows, sheet, words_drawn
+from cdwork.report.sections.common import ADD_DOCUMENTS, first_rows, sheet
 from cdwork.tables.documents import excerpt
 
 MOST_LISTED, MOST_QUOTED = 100, 30  # themes
@@ -214,7 +214,7 @@ def _network_caption(results: Results) -> Text:
     ]
     if results.stability is not None and not grey and (results.stability.confidence < UNSURE).any():
         caption.append(Text("Words with hollow nodes often change theme.", "空心节点的词归属不稳定。"))
-    return joined([*caption, words_drawn(results.part)])
+    return joined([*caption, results.themes_drawing.remark])
 
 
 def _typical(results: Results, names: pd.Index) -> Block:

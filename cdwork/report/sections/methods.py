@@ -8,38 +8,48 @@ from cdwork.messages import NOTHING, Lang, Text, counted, joined
 from cdwork.methods.registry import method_name, method_used
 from cdwork.model import Partition
 from cdwork.plot import canvas
-from cdwork.report.blocks import Block, Heading, prose
+from cdwork.report.blocks import Block, Figure, Heading, prose
+from cdwork.report.drawing import Drawing
 from cdwork.report.results import Results
-from cdwork.report.sections.common import figure, words_drawn
+from cdwork.report.sections.common import figure
 
 
 def each_method(results: Results) -> Iterator[Block]:
     yield Heading(2, "methods", Text("Appendix B: Each method", "附录 B 各方法的结果"))
     yield prose(
         Text(
-            "Each method's themes keep the colours of those in Figure 1 that they overlap most.",
-            "各方法的主题沿用图 1 中与它重合最多的主题的颜色。",
+            "The words lie as in Figure 1, and each theme keeps the colour of the one there that it overlaps most.",
+            "各图中词的位置与图 1 相同；各主题沿用图 1 中与它重合最多的主题的颜色。",
         )
     )
+    drawn: dict[bytes, Drawing] = {}
     for part in results.partitions.values():
         yield Heading(3, f"method-{part.method}", method_name(part))
         yield prose(method_used(part).idea, *part.notes)
         if part is results.part:
             yield prose(Text("Figure 1 shows its result.", "结果见图 1。"))
+        else:
+            yield _network(results, part, drawn)
         for name, made, caption in _figures(part, results.part, results.lang):
             yield figure(results, f"{name}-{part.method}", made, caption)
 
 
+def _network(results: Results, part: Partition, drawn: dict[bytes, Drawing]) -> Figure:
+    """Methods often agree exactly, and then share one of the drawings in `drawn`."""
+    if (themes := part.membership.tobytes()) not in drawn:
+        drawn[themes] = results.draw(plot.network(part, like=results.part, in_place=True, lang=results.lang))
+    title, alone = part.title, int((~part.in_theme).sum())
+    rest = Text(f" and {counted(alone, 'lone word')}", f"，另有 {alone:,} 个词未归入主题") if alone else NOTHING
+    caption = Text(
+        f"{title}: {counted(part.theme_count, 'theme')}{rest}, modularity {part.modularity:.3f}.",
+        f"{title.zh}：{part.theme_count:,} 个主题{rest.zh}，模块度 {part.modularity:.3f}。",
+    )
+    return Figure(f"network-{part.method}", joined([caption, drawn[themes].remark]), drawn[themes])
+
+
 def _figures(part: Partition, main: Partition, lang: Lang) -> Iterator[tuple[str, canvas.Figure, Text]]:
-    details, title, alone = part.details, part.title, int((~part.in_theme).sum())
+    details = part.details
     style: dict[str, Any] = {"like": main, "lang": lang}
-    if part is not main:
-        rest = Text(f" and {counted(alone, 'lone word')}", f"，另有 {alone:,} 个词未归入主题") if alone else NOTHING
-        caption = Text(
-            f"{title}: {counted(part.theme_count, 'theme')}{rest}, modularity {part.modularity:.3f}.",
-            f"{title.zh}：{part.theme_count:,} 个主题{rest.zh}，模块度 {part.modularity:.3f}。",
-        )
-        yield "network", plot.network(part, **style), joined([caption, words_drawn(part)])
     if "hierarchy" in details and (part is main or part.hierarchy.divisive):
         caption = Text(
             "Modularity at each level; the dot marks the chosen one. Here each lone word counts as a community.",
