@@ -1,7 +1,11 @@
 """Themes from co-word matrices: read a file, build its network, detect communities, show the evidence."""
 
 import importlib
+import sys
+from contextlib import nullcontext
 from typing import Any
+
+from cdwork.garbage import collection_paused
 
 __version__ = "0.1.0"
 
@@ -58,11 +62,12 @@ __all__ = ["plot", *_HOMES]
 
 
 def __getattr__(name: str) -> Any:
-    if name == "plot":
-        return importlib.import_module("cdwork.plot")
-    if name not in _HOMES:
+    if name not in __all__:
         raise AttributeError(f"module 'cdwork' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"cdwork.{_HOMES[name]}"), name)
+    home = f"cdwork.{_HOMES.get(name, name)}"
+    with nullcontext() if home in sys.modules else collection_paused():
+        module = importlib.import_module(home)
+    return module if name == "plot" else getattr(module, name)
 
 
 def __dir__() -> list[str]:

@@ -110,8 +110,8 @@ def test_a_dense_network_says_which_edges_it_draws(net):
     strong = (weights >= np.sort(weights)[:, [-5]]) & (weights > 0)
     assert lines(figure.axes[0]) == (strong | strong.T).sum() / 2 and "5 strongest edges" in figure.remark
     before, after = (figure := cd.plot.pruning(part)).axes
-    assert "one edge in 4" in figure.remark
-    assert [lines(before), lines(after)] == np.ceil(figure.table["edges"] / 4).tolist()
+    assert "one edge in 5" in figure.remark
+    assert [lines(before), lines(after)] == np.ceil(figure.table["edges"] / 5).tolist()
     small = cd.plot.network(cd.detect(net))
     assert lines(small.axes[0]) == net.edge_count and not small.remark
 

@@ -449,3 +449,44 @@ def test_similarities_are_weights_and_distances_are_refused():
     assert "distances" in refusal(pd.DataFrame(squareform(pdist(counts_frame().T)), ochiai.index, ochiai.columns))
     assert isinstance(cd.read(1 - ochiai, kind="similarity"), cd.Network)
     assert isinstance(cd.read(ochiai, kind="coword"), cd.Corpus)
+
+
+LARGE_FILES = {
+    "plain": '序号,正文,甲,乙,丙\r\n1,"一,\r\n二",0,12,007\r\n2,三,1,,0\r\n3,"""四""",0,0,0\r\n\r\n4,五 5,3,0,100',
+    "tabs": "序号\t甲\t乙\t丙\n1\t0\t2\t1\n2\t1\t0\t0\n3\t1\t1\t0\n合计\t2\t3\t1\n",
+    "square": ",甲,乙,丙\n甲,9,3,1\n乙,3,8,0\n丙,1,0,7\n",
+    "counts in a text": '序号,正文,甲,乙,丙\n1,"好,1,2,3\n的",0,1,2\n2,三,1,0,0\n3,四,1,1,0\n',
+    "a fraction": "序号,甲,乙,丙\n1,0,2,1\n2,1.0,0,0\n3,1,1,0\n",
+    "a remark": "序号,甲,乙,丙\n1,0,2,1\n2,1,0,0\n3,1,1,0\n完,,,\n",
+    "a cell too many": "序号,甲,乙,丙\n1,0,2,1\n2,1,0,0\n3,1,1,0\n4,1,0,0,5\n",
+    "a cell too few": "序号,甲,乙,丙\n1,0,2,1\n2,1,0,0\n3,1,1,0\n4,1,0\n",
+    "a huge number": "序号,甲,乙,丙\n1,0,2,1\n2,1,0,0\n3,1,1,12345678901\n",
+}
+
+
+@pytest.mark.parametrize("name", LARGE_FILES)
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030"])
+def test_the_quick_way_with_a_large_csv_gives_the_same(tmp_path, monkeypatch, name, encoding):
+    def outcome():
+        try:
+            found = cd.read(tmp_path / "a.csv", encoding=encoding)
+        except cd.InputError as error:
+            return str(error)
+        counts = found.cooccurrence if found.documents is None else found.documents
+        return found.words, counts.toarray().tolist(), found.texts, found.document_ids, found.source.notes
+
+    (tmp_path / "a.csv").write_bytes(LARGE_FILES[name].encode(encoding))
+    expected = outcome()
+    monkeypatch.setattr("cdwork.readers.formats.delimited.LARGE", 0)
+    if name in ("plain", "tabs", "square"):
+        monkeypatch.delattr("cdwork.readers.layouts.counts._checked_counts")
+    assert outcome() == expected
+
+
+def test_words_that_end_like_statistics_stay_words():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.poisson(0.4, (200, 7)), columns=[*"abcd", "account", "discount", "platinum"])
+    table["said"] = random.poisson(4, 200)
+    table["like_count"], table["weibo_id"] = random.poisson(2, 200), random.integers(10**9, 10**10, 200)
+    found = cd.read(table)
+    assert found.words == tuple(table.columns[:8]) and list(found.records) == ["like_count", "weibo_id"]

@@ -67,9 +67,7 @@ def as_igraph(weights: sparse.csr_array) -> Any:
     import igraph
 
     ends, values = _upper(weights)
-    return igraph.Graph(
-        weights.shape[0], list(zip(*ends.T.tolist(), strict=True)), edge_attrs={"weight": values.tolist()}
-    )
+    return igraph.Graph(weights.shape[0], zip(*ends.T.tolist(), strict=True), edge_attrs={"weight": values.tolist()})
 
 
 def _upper(weights: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:

@@ -13,7 +13,7 @@ import matplotlib.figure
 import numpy as np
 import pandas as pd
 from cycler import cycler
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.textpath import text_to_path
 
 from cdwork.evidence.matching import matches
@@ -77,11 +77,12 @@ class Figure(matplotlib.figure.Figure):
         return round(125 * self.get_figwidth())
 
     def pixels(self) -> np.ndarray:
-        """The picture that a PNG file would hold, before it is compressed. The next drawing overwrites it."""
+        """The picture that a PNG file would hold. The figure does not keep it, so its memory is soon used again."""
         self.set_dpi(DPI)
+        renderer = RendererAgg(*self.canvas.get_width_height(), DPI)
         with mpl.rc_context(STYLE):
-            self.canvas.draw()
-        return np.asarray(self.canvas.buffer_rgba())  # type: ignore[attr-defined]
+            self.draw(renderer)
+        return np.asarray(renderer.buffer_rgba())
 
     def stamp(self, text: str) -> None:
         """Write a small remark in the lower left corner."""

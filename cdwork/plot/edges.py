@@ -16,7 +16,7 @@ from cdwork.model import Network, with_values
 from cdwork.plot.canvas import GREY
 
 ALL_DRAWN, EACH_KEEPS = 500, 5  # past so many edges, each word keeps this many
-MOST_IN_PANEL, MOST_ARROWS = 1500, 150
+MOST_IN_PANEL, MOST_ARROWS = 1000, 150
 BETWEEN = "#a6a6a6"  # an edge between communities
 
 

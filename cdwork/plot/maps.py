@@ -27,7 +27,8 @@ from cdwork.plot.keys import MOST_IN_LEGEND, Mark, draw_marks, marks, theme_key
 from cdwork.plot.layout import LINE, importance, spiral
 from cdwork.tables import matrices, themes
 
-FONT, SPOTS = 7.5, 2500  # points; the places tried for a label
+FONT = 7.5  # points
+SPOTS = 250, 2500  # the places tried for a label, at first and at most
 MOST_SPELT_OUT = 8  # more themes are numbered, with a legend
 QUADRANTS = {
     (1, 1): Text("I motor", "I 核心主题"),
@@ -57,23 +58,32 @@ def _scatter(
     boxes, leaders = np.c_[points, radius[:avoided], radius[:avoided]], np.empty((0, 2, 2))
     for point, reach, text in zip(points, radius, texts, strict=False):
         half = np.array([em_width(text) * FONT / 2 + 0.5, LINE * FONT / 2])
-        spots = point + (0, 1) + 1.3 * spiral(SPOTS)
-        spots = spots[((spots - half > (0, 22)) & (spots + half < size - (0, 12))).all(axis=1)]  # corners hold names
-        spots = spots[~(np.abs(spots[:, None] - boxes[:, :2]) < boxes[:, 2:] + half).all(axis=2).any(axis=1)]
-        lines = np.stack(np.broadcast_arrays(point, np.clip(point, spots - half, spots + half)), axis=1)
-        clear = ~_crosses(lines, boxes[avoided:]).any(axis=1)
-        clear &= ~_crosses(leaders, np.c_[spots, np.tile(half, (len(spots), 1))]).any(axis=0)
-        if not clear.any():  # no label is better than one that seems to name another point
+        tries = (_best_spot(point, half, size, boxes, avoided, leaders, count) for count in SPOTS)
+        # No label is better than one that seems to name another point.
+        if (spot := next((each for each in tries if each is not None), None)) is None:
             continue
-        lengths = np.hypot(*(lines[:, 1] - point).T)
-        best = np.where(clear, lengths + 0.2 * np.hypot(*(spots - point).T), np.inf).argmin()
-        boxes = np.r_[boxes, [[*spots[best], *half]]]
-        if lengths[best] > reach + 3:
-            leaders = np.r_[leaders, lines[[best]]]
-        x, y = spots[best] * per_point + origin
+        boxes, line = np.r_[boxes, [[*spot, *half]]], np.array([point, np.clip(point, spot - half, spot + half)])
+        if np.hypot(*(line[1] - point)) > reach + 3:
+            leaders = np.r_[leaders, [line]]
+        x, y = spot * per_point + origin
         write(axes, x, y, text, size=FONT)
     strokes = LineCollection(list(leaders * per_point + origin), colors="0.5", linewidths=0.5, zorder=1)
     axes.add_collection(strokes, autolim=False)
+
+
+def _best_spot(
+    point: np.ndarray, half: np.ndarray, size: np.ndarray, boxes: np.ndarray, dots: int, leaders: np.ndarray, count: int
+) -> np.ndarray | None:
+    """The nearest place for a label that covers no box and crosses no line. The first `dots` boxes are points."""
+    spots = point + (0, 1) + 1.3 * spiral(count)
+    spots = spots[((spots - half > (0, 22)) & (spots + half < size - (0, 12))).all(axis=1)]  # corners hold names
+    near = boxes[(np.abs(boxes[:, :2] - point) < boxes[:, 2:] + half + 2.1 * np.sqrt(count) + 1).all(axis=1)]
+    spots = spots[~(np.abs(spots[:, None] - near[:, :2]) < near[:, 2:] + half).all(axis=2).any(axis=1)]
+    lines = np.stack(np.broadcast_arrays(point, np.clip(point, spots - half, spots + half)), axis=1)
+    clear = ~_crosses(lines, boxes[dots:]).any(axis=1)
+    clear &= ~_crosses(leaders, np.c_[spots, np.tile(half, (len(spots), 1))]).any(axis=0)
+    distance = np.hypot(*(lines[:, 1] - point).T) + 0.2 * np.hypot(*(spots - point).T)
+    return spots[clear][distance[clear].argmin()] if clear.any() else None
 
 
 def _crosses(lines: np.ndarray, boxes: np.ndarray) -> np.ndarray:

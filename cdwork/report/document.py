@@ -1,15 +1,13 @@
 """`Report`: a partition's sections, to show in a notebook and to save as a folder."""
 
-import gc
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from cdwork import workspace
+from cdwork.garbage import older_objects_spared
 from cdwork.messages import Text, said, speaking
 from cdwork.methods.registry import METHODS
 from cdwork.options import declared
@@ -77,7 +75,9 @@ class Report:
         with speaking(self.settings.lang), staging(self.folder) as stage:
             (stage / "figures").mkdir()
             blocks = list(chain.from_iterable(map(self._blocks, CHAPTERS)))
-            for name, data in contents.files(self._results, blocks).items():
+            with older_objects_spared():
+                files = contents.files(self._results, blocks)
+            for name, data in files.items():
                 (stage / name).write_bytes(data)
             notes = publish_report(stage, self.folder, read)
         places.remember(self.settings, read)
@@ -105,22 +105,12 @@ class Report:
         """The chapters before this one are made first, since its tables and figures are numbered on from theirs."""
         for name, sections in CHAPTERS.items():
             if name not in self._chapters:
-                with speaking(self.settings.lang), outlined(), _older_objects_spared():
+                with speaking(self.settings.lang), outlined(), older_objects_spared():
                     blocks = [block for section in sections for block in section(self._results)]
                 self._chapters[name] = numbered(blocks, chain.from_iterable(self._chapters.values()))
             if name == chapter:
                 break
         return self._chapters[chapter]
-
-
-@contextmanager
-def _older_objects_spared() -> Iterator[None]:
-    """Figures set off many searches for garbage, and each would go through all the libraries' objects again."""
-    gc.freeze()
-    try:
-        yield
-    finally:
-        gc.unfreeze()
 
 
 def _settings(input: Any, options: dict[str, Any]) -> Settings:

@@ -7,38 +7,38 @@ from PIL import Image
 
 from cdwork.plot.canvas import DPI, SCREEN_DPI, Figure
 
-MOST_PNG_BYTES = 400_000  # a larger image is shown as a JPEG, so that the page is small enough to send
-
-_compressing = ThreadPoolExecutor(1)  # Pillow releases the GIL, so this goes on while the next figure is drawn
+# Pillow releases the GIL, so these go on while the next figure is drawn. The notebook waits only for the first.
+_for_screen, _for_files = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
 
 
 class Drawing:
-    """`table` holds the numbers drawn, and `width` is the picture's on a page, in CSS pixels."""
+    """`table` and `remark` are the figure's, and `width` is the picture's on a page, in CSS pixels."""
 
     def __init__(self, figure: Figure) -> None:
         self.table, self.remark, self.width = figure.table, figure.remark, figure.screen_width
-        self._images = _compressing.submit(_compress, Image.fromarray(figure.pixels()))
+        image = Image.fromarray(figure.pixels()).convert("RGB")
+        self._jpeg, self._png = _for_screen.submit(_jpeg, image), _for_files.submit(_png, image)
         svg = io.BytesIO()
         figure.savefig(svg, format="svg", metadata={"Date": None})
         self.svg = svg.getvalue()
 
     @property
     def png(self) -> bytes:
-        return self._images.result()[0]
+        return self._png.result()
 
     @property
-    def shown(self) -> tuple[str, bytes]:
-        """The picture for a page, after its media type."""
-        png, jpeg = self._images.result()
-        return ("image/jpeg", jpeg) if jpeg else ("image/png", png)
+    def jpeg(self) -> bytes:
+        """The picture for a page, which must stay small enough to send."""
+        return self._jpeg.result()
 
 
-def _compress(image: Image.Image) -> tuple[bytes, bytes]:
-    png, jpeg, image = io.BytesIO(), io.BytesIO(), image.convert("RGB")
-    image.save(png, "png", compress_level=1, dpi=(DPI, DPI))
-    if png.tell() > MOST_PNG_BYTES:
-        image = image.resize(
-            (image.width * SCREEN_DPI // DPI, image.height * SCREEN_DPI // DPI), Image.Resampling.HAMMING
-        )
-        image.save(jpeg, "jpeg", quality=85, subsampling=0)
-    return png.getvalue(), jpeg.getvalue()
+def _png(image: Image.Image) -> bytes:
+    file = io.BytesIO()
+    image.save(file, "png", compress_level=1, dpi=(DPI, DPI))
+    return file.getvalue()
+
+
+def _jpeg(image: Image.Image) -> bytes:
+    file, size = io.BytesIO(), (image.width * SCREEN_DPI // DPI, image.height * SCREEN_DPI // DPI)
+    image.resize(size, Image.Resampling.HAMMING).save(file, "jpeg", quality=80, subsampling=0)
+    return file.getvalue()

@@ -23,9 +23,8 @@ def show(blocks: Iterable[Block], lang: str) -> None:
     for block in blocks:
         if isinstance(block, Figure):
             _show_markup(waiting)
-            kind, data = block.drawing.shown
-            picture = {kind: base64.b64encode(data).decode(), "text/plain": block.label.to(lang)}
-            publish_display_data(picture, {kind: {"width": block.drawing.width}})
+            picture = {"image/jpeg": base64.b64encode(block.drawing.jpeg).decode(), "text/plain": block.label.to(lang)}
+            publish_display_data(picture, {"image/jpeg": {"width": block.drawing.width}})
             waiting = [f'<p class="caption">{page.caption(block, lang)}</p>']
         elif isinstance(block, Interactive):
             waiting.append(block.view.in_notebook(f"<p>{STILL.to(lang)}</p>{page.image(block.still, '')}"))

@@ -61,10 +61,8 @@ def caption(block: Table | Figure, lang: str) -> str:
 
 
 def image(drawing: Drawing, description: str) -> str:
-    kind, data = drawing.shown
-    return (
-        f'<img alt="{description}" width="{drawing.width}" src="data:{kind};base64,{base64.b64encode(data).decode()}">'
-    )
+    data = base64.b64encode(drawing.jpeg).decode()
+    return f'<img alt="{description}" width="{drawing.width}" src="data:image/jpeg;base64,{data}">'
 
 
 def _table(table: Table, lang: str) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 
+from cdwork.garbage import collection_paused
 from cdwork.messages import InputError
 from cdwork.readers.records import Records
 from cdwork.text.cleaning import word
@@ -32,19 +33,9 @@ LINE_LISTS = ("affiliation", "cited-references")  # Web of Science gives each it
 ESCAPED = re.compile(r"\\([&%$#_])|[{}]")
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """The parser makes an object of every field, and searching those for garbage takes a fifth of the time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
-@_collector_paused()
+@collection_paused()  # the parser makes an object of every field
 def bibtex_records(name: str, text: str) -> Records:
     import bibtexparser
     from bibtexparser.model import Entry, ParsingFailedBlock

@@ -4,9 +4,10 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import Literal
+from typing import Any, Literal
 
 from cdwork.messages import InputError
 from cdwork.readers.formats.files import File
@@ -15,6 +16,7 @@ from cdwork.text.cleaning import word
 
 SEPARATORS = "\t,;|，； "
 STRAY_QUOTE = r'"(?<=[^,"\n]")[^,"\r\n]'  # in the middle of a cell, and not doubled
+LARGE = 10_000_000  # bytes, past which loading a kernel pays
 Quoting = Literal["escaped", "unescaped", "none"]
 csv.field_size_limit(max(csv.field_size_limit(), 2**27))  # a cell can hold a whole article
 
@@ -36,7 +38,18 @@ def readings(file: File, encoding: str, separator: str | None) -> Iterator[Table
     present = [mark for mark in SEPARATORS if any(mark in line for line in head)]
     for mark in [separator] if separator else sorted(present, key=lambda m: (m == " ", -evenness(m))):
         decimal = "," if mark != "," and _decimal_commas(head, mark) else "."
-        yield Table(file.name, partial(_rows, file, encoding, mark, _quoting(file, encoding, mark)), decimal, mark)
+        quoting = _quoting(file, encoding, mark)
+        table = Table(file.name, partial(_rows, file, encoding, mark, quoting), decimal, mark)
+        if len(file.data) > LARGE and mark in "\t,;" and not re.match("utf.?(16|32)", encoding, re.IGNORECASE):
+            table.split_counts = partial(_split_counts, file, encoding, mark, quoting)
+        yield table
+
+
+def _split_counts(file: File, encoding: str, mark: str, quoting: Quoting, width: int) -> tuple[Iterator[Row], Any]:
+    from cdwork.readers.formats.runs import without_counts  # numba is slow to import
+
+    rest, counts = without_counts(file.data, mark, width)
+    return _rows(replace(file, data=rest), encoding, mark, quoting), counts
 
 
 def whole_lines(file: File, encoding: str) -> Table:

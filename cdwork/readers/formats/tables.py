@@ -14,6 +14,7 @@ from cdwork.text.cleaning import word
 
 Row = tuple[int, Sequence[Any]]  # its number in the file, and its cells from column A on
 SAMPLE_ROWS = 200
+TAKEN = "\x01"  # the cell that stands for a row's counts, once they are taken out
 COMMENTS = ("# ", "% ")  # as published edge lists begin
 SPREADSHEET_ERROR = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!)")
 BOOLEANS = {"TRUE": 1.0, "True": 1.0, "true": 1.0, "FALSE": 0.0, "False": 0.0, "false": 0.0}
@@ -60,6 +61,8 @@ class Table:
     def __init__(self, name: str, rows: Callable[[], Iterable[Row]], decimal: str = ".", separator: str = "") -> None:
         self.name, self._rows, self.decimal = name, rows, decimal
         self.separator = separator  # between the cells, if they were cut from lines of text
+        # For a large text file: its rows without their last so many counts, and those counts.
+        self.split_counts: Callable[[int], tuple[Iterable[Row], Any]] | None = None
         self.notes: list[Text] = []
         if decimal == ",":
             self.note("Commas in numbers were read as decimal points.", "数字中的逗号按小数点读取。")

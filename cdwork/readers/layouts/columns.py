@@ -21,12 +21,14 @@ DESCRIPTION = re.compile(
 # Headings that are hardly ever a word in a matrix, and those that can be either.
 COUNTER = re.compile(
     "(点赞|评论|转发|回复|收藏|阅读|浏览|播放|粉丝|关注|下载|被引|引用|分享|点击|有用|.*词|.*句子?|字)(数|量|次数|频次)"
-    "|.*(用户|商品|评论|文章|微博|作者|user|product|item|post|tweet|review)(id|编号)|uid|.+(count|num)|(手机|身份证|学|qq)号码?"
+    "|.*(用户|商品|评论|文章|微博|作者|user|product|item|post|tweet|review)(id|编号)|uid|(手机|身份证|学|qq)号码?"
+    "|(?!(ac|dis|re|vis)count$).+count|.+(?<![ig])num"  # but not account or platinum
 )
 STATISTIC = re.compile(
-    ".*(数|量|评分|打分|得分|星级|年份|年度|标签|编号|label|score|rating|stars?|year|likes|count|id|button|votes?)"
+    ".*(数|量|评分|打分|得分|星级|年份|年度|标签|编号|label|score|rating|stars?|year|likes|button|votes?)"
     "|年|月|卷|期|页|赞|点赞|转发|评论|回复|收藏|分享|被引|下载|有用|价格|年龄|性别|情感|楼层|等级|类别|时间|日期"
     "|volume|issue|pages?|citedby|citations|retweets?|favou?rites?|replies|comments|shares|views|price|age|time|date|month|class"
+    "|count|(.*[^a-z])?id"  # but not said or covid
 )
 SERIAL = re.compile(r"(\D*?)[ _.-]?\d+")
 SENTENCE = re.compile(r"[。！？，]|[a-z]{2}[.!?](\s|$)")

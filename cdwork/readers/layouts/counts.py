@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from cdwork.messages import InputError, listing
-from cdwork.readers.formats.tables import BOOLEANS, Table, letters
+from cdwork.readers.formats.tables import BOOLEANS, TAKEN, Table, letters
 from cdwork.text.cleaning import word
 
 TOTAL = re.compile(r"合计|总计|总和|汇总|(grand )?total|sum", re.IGNORECASE)
@@ -59,7 +59,6 @@ class Block:
 def read_counts(
     table: Table, header: list[str], columns: list[int], labels: list[int], ignored: Iterable[int]
 ) -> Block:
-    """Parse the counts a row at a time, keeping only those above zero."""
     words = [header[column] for column in columns]
     if len(words) < 2:
         raise InputError(
@@ -74,6 +73,26 @@ def read_counts(
             f"{table.name}：“{words[twice[0]]}”同时是 {first} 和 {second} 两列的列名。请合并这两列，"
             "或修改其中一个列名。",
         )
+    block = _plain_counts(table, words, columns, labels) or _checked_counts(table, words, columns, labels, ignored)
+    _drop_totals(table, block)
+    return block
+
+
+def _plain_counts(table: Table, words: list[str], columns: list[int], labels: list[int]) -> Block | None:
+    """The quick way, for a large file whose every row is its labels and then whole numbers."""
+    if table.split_counts is None or table.titles or [*labels, *columns] != list(range(len(table.header))):
+        return None
+    rows, counts = table.split_counts(len(columns))
+    body = [(line, cells) for line, cells in rows if line > table.header_line and cells]
+    if len(body) != counts.shape[0] or any(cells[len(labels) :] != [TAKEN] for _, cells in body):
+        return None
+    return Block(words, columns, counts, [line for line, _ in body], [list(map(word, cells[:-1])) for _, cells in body])
+
+
+def _checked_counts(
+    table: Table, words: list[str], columns: list[int], labels: list[int], ignored: Iterable[int]
+) -> Block:
+    """Parse the counts a row at a time, keeping only those above zero."""
     unbroken = columns[-1] - columns[0] + 1 == len(columns)
     pick: Callable[[Any], Any] = itemgetter(*([slice(columns[0], columns[-1] + 1)] if unbroken else columns))
     width = len(table.header)
@@ -120,7 +139,6 @@ def read_counts(
         where = listing(lines[row] for row in sorted(remarks))
         table.note(f"Rows with no counts, set aside: {where}.", f"已略去没有数值的行：第 {where} 行。")
         block.keep_rows([row for row in range(len(lines)) if row not in remarks])
-    _drop_totals(table, block)
     return block
 
 

@@ -1,0 +1,28 @@
+"""Keeps Python's search for garbage from going through the libraries' objects again and again: a tenth of a report."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def collection_paused() -> Iterator[None]:
+    """For work whose objects all last, such as importing. They then count as old without being searched."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        with older_objects_spared():
+            if was_on:
+                gc.enable()
+
+
+@contextmanager
+def older_objects_spared() -> Iterator[None]:
+    """For work that does leave garbage, such as drawing."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
