@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from cdwork.jit import kernel
+from cdwork.jit import csr_parts, kernel
 
 MOST_TABULATED = 4096  # words; their table takes 64 MB
 
@@ -15,7 +15,7 @@ def shared_documents(present: sparse.csr_array) -> sparse.csr_array:
         shared = present.T.tocsr() @ present
         return (shared - sparse.diags_array(shared.diagonal())).sorted_indices()
     table = np.zeros((n, n), dtype=np.int32)
-    _tabulate(present.indptr.astype(np.int64), present.indices.astype(np.uint32), table)
+    _tabulate(*csr_parts(present)[:2], table)
     table = (table + table.T).ravel()
     cells = np.flatnonzero(table).astype(np.int32)
     starts = np.searchsorted(cells, np.arange(n + 1) * n).astype(np.int32)
@@ -26,5 +26,6 @@ def shared_documents(present: sparse.csr_array) -> sparse.csr_array:
 def _tabulate(starts: np.ndarray, held: np.ndarray, table: np.ndarray) -> None:
     for document in range(len(starts) - 1):
         for first in range(starts[document], starts[document + 1]):
-            for second in range(first + 1, starts[document + 1]):
-                table[held[first], held[second]] += 1
+            row = table[held[first]]
+            for second in range(starts[document], np.uint32(first)):
+                row[held[second]] += 1

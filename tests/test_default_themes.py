@@ -6,6 +6,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from conftest import ROOT
 from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
 
@@ -183,17 +184,13 @@ def test_dense_news_matrices_give_topics(shared, name, method):
 
 
 def test_the_default_leads_the_best_recipe(shared):
-    scorer, rows = runpy.run_path(str(shared.parent / "score_themes.py")), []
-    for path in sorted((shared / "themes").glob("*.csv.gz")):
-        table = pd.read_csv(path)
-        topics = pd.factorize(table.pop("#topic"))[0]
-        for counts in (table.iloc[:, :100], table):
-            for name, labels in scorer["ours"](counts):
-                rows.append({"input": name, **scorer["score"](counts.to_numpy(), topics, labels)})
-    worse = pd.DataFrame(rows).groupby("input").mean().min()
-    # The recipes are slow to run. These are the best of their scores in benchmarks/themes.py.
-    assert worse["words"] >= 0.716 + 0.08
-    assert worse["docs"] >= 0.396 + 0.04
+    score = runpy.run_path(str(ROOT / "benchmarks/score.py"))["score_counts"]
+    tables = [pd.read_csv(path) for path in (shared / "themes").glob("*.csv.gz")]
+    scores = pd.concat(score(table.drop(columns="#topic"), table["#topic"], peers=False) for table in tables)
+    worse = scores.groupby("recipe").mean().filter(like="cdwork,", axis=0).min()
+    # The recipes are slow to run. These are the best of their scores in docs/themes.md.
+    assert worse["words"] >= 0.717 + 0.08
+    assert worse["documents"] >= 0.396 + 0.04
 
 
 def test_a_theme_of_nine_documents_in_ten_is_not_merged_as_faint():

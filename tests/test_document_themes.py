@@ -8,6 +8,7 @@ import weakref
 import numpy as np
 import pandas as pd
 import pytest
+from conftest import ROOT
 from made import groups, keyword_table
 from scipy import sparse
 from sklearn.metrics import adjusted_mutual_info_score as ami
@@ -194,6 +195,8 @@ def test_what_was_learnt_goes_with_its_corpus():
 
 
 def test_the_default_leads_the_topic_models(shared):
-    scores = runpy.run_path(str(shared.parent / "score_texts.py"))["scores"](shared / "texts", ours_only=True)
-    means = scores.groupby("recipe")["ami"].mean()
-    assert len(scores) == 16 and means.min() >= 0.59
+    scorer, scores = runpy.run_path(str(ROOT / "benchmarks/score.py")), []
+    for path in (shared / "texts").glob("*.tsv"):
+        table, kind = scorer["read_table"](path), "keywords" if "keywords" in path.name else "text"
+        scores.append(scorer["score_texts"](table["text"], table["label"], kind, peers=False)["documents"])
+    assert len(scores) == 8 and pd.concat(scores, axis=1).mean(axis=1).min() >= 0.59

@@ -16,7 +16,7 @@ from cdwork.learning.fitting import MOST_DOCUMENTS
 from cdwork.learning.themes import document_vectors, material
 from cdwork.messages import InputError, Text, progress
 from cdwork.methods.detection import WORD_METHOD, detect
-from cdwork.model import Corpus, Network, Partition, entry_rows, reordered, with_values
+from cdwork.model import Corpus, Network, Partition, entry_rows, frozen, reordered, with_values
 
 Draws = Callable[[Network, np.random.Generator], Iterator[Corpus | Network]]
 STABILITY, SIGNIFICANCE = Text("Stability", "稳定性检验"), Text("Significance", "显著性检验")
@@ -56,7 +56,7 @@ def resampled_documents(net: Network, random: np.random.Generator) -> Iterator[C
     words, documents = _words(net), _documents(net)
     while True:
         drawn = np.sort(random.integers(documents.shape[0], size=documents.shape[0]))
-        yield Corpus(words, documents[drawn])
+        yield Corpus(words, frozen(documents[drawn]))
 
 
 def resampled_counts(net: Network, random: np.random.Generator) -> Iterator[Corpus | Network]:
@@ -91,7 +91,7 @@ def shuffled_documents(net: Network, random: np.random.Generator) -> Iterator[Co
         # Long documents repeat their words more. Both lists run from a word's shortest document to its
         # longest, so handing the counts out in order keeps that.
         shuffled.data = counts
-        yield Corpus(words, shuffled.tocsr())
+        yield Corpus(words, frozen(shuffled.tocsr()))
 
 
 def traded(documents: sparse.csr_array, random: np.random.Generator) -> Iterator[np.ndarray]:

@@ -105,6 +105,10 @@ class Corpus(Result):
     def present(self) -> sparse.csr_array:
         """The 0/1 document-word matrix."""
         documents = self.need_documents()
+        if documents.data.min(initial=1) > 0:  # as is usual, so that the two can share their positions
+            return frozen(
+                sparse.csr_array((np.ones(documents.nnz), documents.indices, documents.indptr), documents.shape)
+            )
         return frozen(with_values(documents, documents.data > 0))
 
     @cached_property

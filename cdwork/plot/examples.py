@@ -23,8 +23,11 @@ def examples(corpus: Corpus, source: np.ndarray, target: np.ndarray) -> dict[str
         entries = slice(columns.indptr[word], columns.indptr[word + 1])
         rows, uses = columns.indices[entries], columns.data[entries].astype(float)
         uses = uses if other is None else np.minimum(uses, other[rows])
-        chosen = np.argsort(-uses, kind="stable")[:most]
-        return rows[chosen[uses[chosen] > 0]].tolist()
+        chosen: list[Any] = []
+        while len(chosen) < most and uses.any():  # quicker than sorting thousands to take one or two
+            chosen.append(uses.argmax())
+            uses[chosen[-1]] = 0
+        return rows[chosen].tolist()
 
     of_edges, current, uses = [], -1, np.zeros(columns.shape[0])
     for first, second in zip(source.tolist(), target.tolist(), strict=True):

@@ -101,8 +101,8 @@ def leading_words(corpus: Corpus, row: int, most: int = 10) -> list[str]:
     """The words that a document uses most."""
     counts = corpus.need_documents()
     entries = slice(counts.indptr[row], counts.indptr[row + 1])
-    used = zip(-counts.data[entries].astype(float), counts.indices[entries], strict=True)
-    return [word for _, word in sorted((rank, corpus.words[i]) for rank, i in used if rank)[:most]]
+    used = zip(counts.data[entries].tolist(), counts.indices[entries].tolist(), strict=True)
+    return [word for _, word in sorted([(-count, corpus.words[i]) for count, i in used if count])[:most]]
 
 
 def excerpt(corpus: Corpus, row: int, words: Sequence[Any], length: int) -> str:

@@ -92,10 +92,11 @@ def principal_components(
 
     That matrix is dense, so it is only ever applied to a few vectors.
     """
+    stored = x.tocsc() if x.shape[1] > x.shape[0] else x  # by its long side, which spares the processor's cache
 
     def gram(vectors: np.ndarray) -> np.ndarray:
         vectors = diffused(vectors, a_hat)
-        vectors = x @ (x.T @ (vectors - vectors.mean(axis=0)))
+        vectors = stored @ (stored.T @ (vectors - vectors.mean(axis=0)))
         return diffused(vectors - vectors.mean(axis=0), a_hat)
 
     n = x.shape[0]

@@ -15,7 +15,7 @@ def without_counts(data: bytes, mark: str, width: int) -> tuple[bytes, sparse.cs
     """The text with a stand-in wherever a line ends in `width` cells of whole numbers or blanks, and those numbers."""
     text = np.frombuffer(data, np.uint8)
     most = len(data) // width + 1  # the lines that can end so
-    rest, starts = np.empty(len(text), np.uint8), np.zeros(most + 1, np.int64)
+    rest, starts = np.empty(len(text), np.uint8), np.zeros(most + 1, np.int32)
     most_entries = len(data) - data.count(b"0") - data.count(mark.encode())
     places, values = np.empty(most_entries, np.int32), np.empty(most_entries, np.int32)
     length, rows = _take_counts(text, ord(mark), width, rest, starts, places, values)
