@@ -13,6 +13,7 @@ import click
 
 from cdwork import __version__, workspace
 from cdwork.console import Commands, Option, tell, write_list
+from cdwork.launcher import add_launcher
 from cdwork.messages import InputError, Text, said
 from cdwork.settings import OPTIONS, Settings
 
@@ -179,14 +180,13 @@ def methods(lang: str | None) -> None:
 @click.argument("folder", type=PATH)
 @with_lang
 def new(folder: Path, lang: str | None) -> None:
-    added, raw = len(workspace.create(folder)), folder / "data" / "raw"
+    added, launcher = len(workspace.create(folder)), add_launcher(folder).name
     tell(
         Text(
             f"Added {added} notebooks to {folder}; any that were there are unchanged.\n"
-            f"Run `cdwork lab {folder}` to open the workbench. "
-            f"Or put an export in {raw}, and run `cdwork report` there.",
+            f"To open the workbench, double-click “{launcher}” there, or run: cdwork lab {folder}",
             f"已在 {folder} 中添加 {added} 个 notebook，原有的没有改动。\n"
-            f"运行 cdwork lab {folder} 即可打开工作台；也可以把数据文件放入 {raw}，再在工作区中运行 cdwork report。",
+            f"双击其中的“{launcher}”即可打开工作台，也可以运行 cdwork lab {folder}",
         )
     )
 

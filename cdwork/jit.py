@@ -9,10 +9,12 @@ from contextvars import copy_context
 from functools import cache
 from typing import Any, TypeVar
 
-import numba
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from cdwork.libraries import compiled
+
+numba = compiled("numba")
 T = TypeVar("T")
 # A float times a condition compiles to a branch, three times as slow when it cannot be predicted.
 ONE_IF = np.array([0.0, 1.0])
@@ -29,7 +31,7 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 def threads() -> int:
     """How many threads to use. NUMBA_NUM_THREADS overrides the number of cores."""
-    return numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+    return numba.config.NUMBA_NUM_THREADS
 
 
 def in_threads(work: Callable[[Any], T], jobs: Iterable[Any]) -> Iterator[T]:

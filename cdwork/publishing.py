@@ -15,12 +15,14 @@ ABANDONED = 24 * 3600  # seconds, after which a stage must be from a run that wa
 
 
 def unwritable(folder: Path, error: OSError) -> InputError:
-    hint = Text(
-        " Is it read-only, or is one of its files open in another program?",
-        "它是否为只读，或其中的文件正在被 Excel 等程序打开？",
-    )
-    hint = hint if isinstance(error, PermissionError) else NOTHING
-    folder, reason = destination(folder), error.strerror or error
+    folder, reason, hint = destination(folder), error.strerror or error, NOTHING
+    if isinstance(error, PermissionError):
+        name = Path(error.filename or folder).name
+        name = folder.name if name.startswith(STAGE) else name
+        hint = Text(
+            f" Is {name} read-only, or open in another program such as Word or Excel? Close it and try again.",
+            f"{name} 是否为只读，或正在 Word、WPS、Excel 等程序中打开？请关闭后再试。",
+        )
     return InputError(
         f"Cannot write to the folder {folder}: {reason}.{hint} Its earlier files are unchanged.",
         f"无法写入文件夹 {folder}（{reason}）。{hint.zh}原有的文件没有改动。",

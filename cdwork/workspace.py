@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from cdwork import lessons
+from cdwork.launcher import add_launcher
 from cdwork.manifest import MANIFEST, checksum
 from cdwork.messages import NOTHING, Text, joined, language, listing, suggestion
 from cdwork.options import check
@@ -169,6 +170,7 @@ def create(folder: Path) -> list[Path]:
             else:
                 shutil.copyfile(notebook, copy)
             added.append(copy)
+        add_launcher(folder)
         if not (folder / PAPERS).exists():
             shutil.copyfile(BUNDLE / PAPERS, folder / PAPERS)
     except OSError as error:

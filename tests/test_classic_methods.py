@@ -82,7 +82,9 @@ def test_girvan_newman_refuses_a_large_graph_with_a_remedy():
 
 
 def test_girvan_newman_finds_themes_in_a_dense_matrix(shared):
-    for path in (shared / "gooseeker").glob("*.xlsx"):
+    paths = list((shared / "gooseeker").glob("*.xlsx"))
+    assert len(paths) >= 2
+    for path in paths:
         sizes = cd.detect(cd.network(cd.read(path)), "girvan_newman").sizes
         assert sizes[2] >= 5
         assert sizes[0] <= 50

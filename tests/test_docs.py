@@ -1,6 +1,8 @@
+import ast
 import re
 import shlex
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -8,6 +10,8 @@ from conftest import ROOT
 
 import cdwork as cd
 from cdwork.cli import main
+from cdwork.methods import registry
+from cdwork.methods.detection import prepared
 from cdwork.methods.registry import METHODS
 
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
@@ -15,6 +19,19 @@ PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
 
 def examples(page):
     return re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+
+
+def check_result(result, code):
+    """Each line of an example gives something, and what it says it saves is there."""
+    if folder := re.fullmatch(r".*output_dir='(.+?)'.*\.save\(\)", code):
+        assert (Path(folder[1]) / "report.docx").stat().st_size, code
+    elif code.startswith("cd.save("):
+        assert result and all(path.stat().st_size for path in result), code
+    elif isinstance(result, cd.Partition):
+        assert result.theme_count >= 1, code
+    else:
+        contents = getattr(result, "words", getattr(result, "table", result))
+        assert contents is not None and (not hasattr(contents, "__len__") or len(contents)), code
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
@@ -28,8 +45,15 @@ def test_examples_run(page, tmp_path, monkeypatch):
     (tmp_path / "arcs.csv").write_text("source,target\na,b\nb,c\n")
     names = {"cd": cd}
     for code in examples(page):
-        exec(code, names)
-    assert len(names) > 2
+        for statement in ast.parse(code).body:
+            if isinstance(statement, ast.Expr):
+                check_result(eval(ast.unparse(statement), names), ast.unparse(statement))
+            else:
+                exec(ast.unparse(statement), names)
+            for target in getattr(statement, "targets", ()):
+                check_result(eval(ast.unparse(target), names), ast.unparse(statement))
+    for method in registry.METHODS.keys() - METHODS.keys():
+        assert registry.METHODS[method].run(prepared(cd.network(cd.read(cd.sample()))), 0).labels.max() > 0
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

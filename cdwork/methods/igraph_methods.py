@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from cdwork.libraries import compiled
 from cdwork.messages import Text
 from cdwork.methods.hierarchy import Hierarchy
 from cdwork.methods.registry import Found, Graph, TooLarge, method
@@ -21,8 +22,7 @@ _lock = threading.RLock()
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
     """Give igraph its own seeded generator, leaving the caller's `random` untouched."""
-    import igraph
-
+    igraph = compiled("igraph")
     with _lock:
         igraph.set_random_number_generator(random.Random(seed))
         try:

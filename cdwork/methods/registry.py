@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from cdwork.libraries import compiled
 from cdwork.messages import InputError, Text, spaced
 from cdwork.methods.works import Work
 from cdwork.model import Corpus, Network, Partition, entry_rows, frozen, reordered, with_values, word_index
@@ -64,8 +65,7 @@ class Graph:
 
 def as_igraph(weights: sparse.csr_array) -> Any:
     """The undirected igraph graph of symmetric weights, with a "weight" on each edge."""
-    import igraph
-
+    igraph = compiled("igraph")
     ends, values = _upper(weights)
     return igraph.Graph(weights.shape[0], zip(*ends.T.tolist(), strict=True), edge_attrs={"weight": values.tolist()})
 

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from cdwork.methods.detection import prepared
 from cdwork.methods.igraph_methods import seeded
+from cdwork.methods.registry import as_igraph
 from cdwork.model import Partition
 from cdwork.plot.canvas import em_width, label
 
@@ -96,11 +97,9 @@ def _arrange(part: Partition) -> tuple[np.ndarray, ...]:
 
 def _fill(weights: sparse.csr_array, area: np.ndarray) -> np.ndarray:
     """A force layout of one community, spread out evenly over a disc."""
-    import igraph
-
-    edges = sparse.triu(weights, format="coo")
-    graph = igraph.Graph(len(area), np.c_[edges.row, edges.col].tolist())
-    pull = np.sqrt(edges.data / edges.data.mean()).round(6).clip(1e-3).tolist() if edges.nnz else None
+    graph = as_igraph(weights.sorted_indices())
+    ties = np.array(graph.es["weight"] if weights.nnz else [])
+    pull = np.sqrt(ties / ties.mean()).round(6).clip(1e-3).tolist() if weights.nnz else None
     with seeded(0):
         points = np.array(graph.layout_fruchterman_reingold(pull, niter=200 if len(area) < 500 else 60).coords)
     points -= np.median(points, axis=0)
