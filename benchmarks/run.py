@@ -1,6 +1,8 @@
-"""Time, peak memory and the ratio to a peer, for everything that users call. All inputs are generated.
+"""Time, peak memory and the ratio to a peer, for everything that users call.
 
-Usage: python benchmarks/run.py [peers commands calls large reading]
+Usage: python benchmarks/run.py [peers commands reports calls workbench reading] [EXPORT ...]
+
+Inputs are generated. Any database exports that are named join those of `reports` and `workbench`.
 
 A ratio is the peer's time over ours, so above 1 we are faster. Needs: pip install -e ".[bench]"
 """
@@ -37,6 +39,9 @@ THEMES_AND_FIGURE = """
 import sys, cdwork as cd
 cd.plot.network(cd.detect(cd.network(cd.read(sys.argv[1])))).savefig(sys.argv[2])
 """
+GROUPS = ("peers", "commands", "reports", "calls", "workbench", "reading")
+READ = "import sys, cdwork; cdwork.read(sys.argv[1])"
+EXPORTS = [Path(name).resolve() for name in sys.argv[1:] if name not in GROUPS]
 ONE_LINE = "import pandas, networkx, matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()"
 
 
@@ -133,14 +138,44 @@ def commands(folder):
     ours()
     versus("file to themes and a figure", ours, "pandas and networkx", python("-c", SOURCE_003, dense))
 
+
+def reports(folder):
     nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(ONE_LINE)]), folder / "line.ipynb")
     line = python("-m", "papermill", folder / "line.ipynb", folder / "out.ipynb", "-k", "python3", "-l", "python")
     report = partial(python, "-m", "cdwork", "report", "-o", folder / "report")
-    versus("report, the sample", report(), "one-line notebook", line, 3)
-    other = write_selection(corpus(100, 1000), folder / "other.csv")
-    versus("report, 100 words, 1,000 documents", report(other), "one-line notebook", line, 3)
+    inputs = {"the sample": [], **{path.name: [path] for path in EXPORTS}}
+    for words, documents in ((100, 1000), (300, 10_000), (2000, 100_000)):
+        path = write_selection(corpus(words, documents, seed=1), folder / f"{words}.csv")
+        inputs[f"{words:,} words, {documents:,} documents"] = [path]
+    for name, given in inputs.items():
+        versus(f"report, {name}", report(*given), "one-line notebook", line, 1 if given == [path] else 3)
+    versus("reading the last, in a new process", python("-c", READ, path), "one-line notebook", line, 2)
     fresh = report(NUMBA_CACHE_DIR=str(folder / "numba"), MPLCONFIGDIR=str(folder / "fonts"))
     versus("first report, with empty caches", fresh, "a later one", report())
+
+
+def workbench(folder):
+    """From a choice to the page's new contents, and the calls on time, groups and revisions beneath it."""
+    for path in (*cd.sample("papers"), *EXPORTS):
+        page = cd.app(folder / f"{path.stem}.yaml")
+        page.act(partial(page.session.use, [str(path)]), page.errors)
+        part = page.session.part
+        first, second, *_ = (words[0] for words in part.communities.values())
+        changes = {
+            "drop a word": partial(page.session.choose, drop=[part.network.words[-1]]),
+            "undo": page.session.undo,
+            "name a theme": partial(page.session.revise, names={first: "name"}),
+            "merge two themes": partial(page.session.revise, merge=[[first, second]]),
+            "split a theme": partial(page.session.revise, split=[first]),
+            "set k": partial(page.session.choose, revisions=None, k=4),
+        }
+        jobs = {name: partial(page.act, change, page.errors) for name, change in changes.items()}
+        jobs |= {name: partial(getattr(cd, name), part) for name in ("trends", "bursts", "evolution", "leaders")}
+        jobs |= {name: partial(getattr(cd, name), part, by="source") for name in ("crosstab", "distinctive")}
+        jobs["context"] = partial(cd.context, part, first)
+        print(f"{path.name}, {part.network.document_count:,} documents")
+        for name, job in jobs.items():
+            print(f"  {name:<28}{measure(job)[0]:8.3f} s {page.errors.value}", flush=True)
 
 
 def calls(folder):
@@ -179,7 +214,7 @@ def calls(folder):
             "view",
         ):
             timed(name, partial(getattr(cd, name), part))
-        drawn = dict.fromkeys(("network", "pruning", "heatmap", "dendrogram", "mds", "strategic"), part)
+        drawn = dict.fromkeys(("network", "cloud", "pruning", "heatmap", "dendrogram", "mds", "strategic"), part)
         drawn |= {"levels": parts["greedy"], "stages": parts["tscda"]}
         drawn |= dict.fromkeys(("embedding", "memberships", "losses"), parts["dsne"])
         for name, shown in drawn.items():
@@ -192,24 +227,15 @@ def calls(folder):
                 timed(f"read {ending}", partial(cd.read, written[-(ending == "csv")]))
 
 
-def large(folder):
-    for words, documents in ((300, 10_000), (2000, 100_000)):
-        path = write_selection(corpus(words, documents), folder / "large.csv")
-        seconds, megabytes, _ = measure(python("-m", "cdwork", "report", path, "-o", folder / "report"))
-        print(
-            f"{f'report, {words:,} words, {documents:,} documents':<50}{seconds:8.3f} s {megabytes:6.0f} MB", flush=True
-        )
-
-
 def readers(folder):
     for part in (reading.xlsx, reading.documents, reading.tagged, reading.matrices, reading.refusals):
         part(folder, 1)
 
 
 if __name__ == "__main__":
-    groups = {"peers": peers, "commands": commands, "calls": calls, "large": large, "reading": readers}
-    if not set(sys.argv[1:]) <= set(groups):
+    jobs = dict(zip(GROUPS, (peers, commands, reports, calls, workbench, readers), strict=True))
+    if not all(path.exists() for path in EXPORTS):
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch:
-        for name in sys.argv[1:] or groups:
-            groups[name](Path(scratch))
+        for name in [name for name in sys.argv[1:] if name in GROUPS] or GROUPS:
+            jobs[name](Path(scratch))

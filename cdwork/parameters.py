@@ -72,7 +72,7 @@ def _since_parameters(ran: list[Cell]) -> list[Cell]:
     The kernel is not told which cell that is. It is the one that sets `input` and the most other names.
     """
     first = next((number for number, cell in enumerate(ran) if cell.names), 0)
-    sizes = [len(cell.names) * ("input" in cell.names and not cell.code.startswith(INJECTED)) for cell in ran]
+    sizes = [len(cell.names) if "input" in cell.names and not cell.code.startswith(INJECTED) else 0 for cell in ran]
     versions = [number for number, size in enumerate(sizes) if 2 * size > max(sizes)]
     return ran[versions[-1] :] if versions else [ran[first]._replace(error=None), *ran[first + 1 :]]
 

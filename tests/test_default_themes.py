@@ -123,7 +123,7 @@ def test_the_order_of_rows_and_columns_changes_nothing(seed):
 
 
 def test_unused_words_and_separate_components_stay_apart():
-    counts = sparse.block_diag([planted(24, 3)[0], np.ones((5, 2)), np.zeros((1, 1))]).toarray()
+    counts = sparse.block_diag([sparse.coo_array(planted(24, 3)[0]), np.ones((5, 2)), np.zeros((1, 1))]).toarray()
     assert cd.detect(corpus(counts)).sizes.tolist() == [8, 8, 8, 2, 1]
 
 

@@ -115,3 +115,13 @@ def test_a_character_that_xml_forbids(tmp_path):
     made = corpus(9, ["甲\x0b乙"])
     cd.Report(cd.Corpus(made.words, sparse.csr_array(made.documents)), output_dir=tmp_path, **QUICK).save()
     assert "甲乙" in "".join(paragraphs(tmp_path))
+
+
+def test_a_users_own_word_file_keeps_its_name(tmp_path, capsys):
+    (tmp_path / "report.docx").write_text("my thesis")
+    for _ in range(2):
+        cd.Report(corpus(9), output_dir=tmp_path, **QUICK).save()
+        assert "report-draft.docx 是论文章节的初稿" in capsys.readouterr().out
+    assert (tmp_path / "report.docx").read_text() == "my thesis" and docx.Document(
+        tmp_path / "report-draft.docx"
+    ).tables

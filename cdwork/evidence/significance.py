@@ -67,7 +67,7 @@ def significance(part: Partition, *, shuffles: Count = 199, seed: Whole = 0) -> 
     counting the real data as one, whose modularity is at least the real one. Themes that were learnt from the
     documents are learnt again from half of them, and tested on the other half.
     """
-    net, notes = part.network, [BEFORE_REVISING] * bool(part.reshapings)
+    net, notes = part.network, ([BEFORE_REVISING] if part.reshapings else [])
     part = part.unrevised or part
     if net.document_count is None:
         raise InputError(

@@ -86,7 +86,7 @@ def stability(part: Partition, *, runs: Count = 100, seed: Whole = 0) -> Stabili
     notes: tuple[Text, ...] = ()
     if net.document_count is None:
         draws, notes = resampled_counts, (WEIGHTS_ALONE if net.corpus is None else COUNTS_ALONE,)
-    notes += (UNAIDED,) * bool(part.reshapings)
+    notes += (UNAIDED,) if part.reshapings else ()
     own = each_assigned(part.membership[net.order]) - 1
     if part.from_documents:
         others: Iterable[np.ndarray] = resampled_word_themes(part, runs, seed)

@@ -31,7 +31,7 @@ def _nodes(net: Network, part: Partition | None) -> pd.DataFrame:
     table.insert(0, "label", [NOT_XML.sub("", str(word)) for word in net.words])
     table[["x", "y"]], table["size"] = places.xy.round(3), places.radius.round(3)
     palette = np.array([list(bytes.fromhex(colour[1:])) for colour in colours(shown)])
-    table[["r", "g", "b"]] = palette[shown.membership * (part is not None)]
+    table[["r", "g", "b"]] = palette[np.zeros_like(shown.membership) if part is None else shown.membership]
     if part is not None and part.names is not None:  # an attribute must have one type throughout
         table["community"] = ["" if name is None else NOT_XML.sub("", str(name)) for name in part.labels]
     return table

@@ -98,7 +98,7 @@ def _find(graph: Graph, votes: np.ndarray, seed: int, update: Update, max_sweeps
         rows, together = entry_rows(pattern), np.zeros(pattern.nnz)
         for history, _, _ in in_threads(run, seeds.spawn(runs)):
             together += history[-1][rows] == history[-1][pattern.indices]
-        votes = votes * together / runs * (2 * together > runs)
+        votes = np.where(2 * together > runs, votes * together / runs, 0)
         if (together[votes > 0] == runs).all():
             break
     history, sweeps, status = run(seeds)
@@ -134,7 +134,8 @@ def _propagate(
     """One run: the labels (of every sweep, if `trace`), the number of sweeps, and how it ended."""
     n, together = pattern.shape[0], update == "synchronous"
     starts, neighbours, votes = csr_parts(sparse.csr_array((votes, pattern.indices, pattern.indptr), pattern.shape))
-    stride = int(votes.size > 0 and votes.min() < votes.max())  # equal votes need not be fetched
+    all_equal = votes.size == 0 or votes.min() == votes.max()
+    stride = 0 if all_equal else 1  # with 0, every vote is read from the first, which spares fetching them
     labels, awake, totals = np.arange(n, dtype=np.uint32), np.ones(n, dtype=bool), np.zeros(n)
     # Words of one colour are never neighbours, so taking them in turn is the same as taking them at once.
     colours = _colours(starts, neighbours, random.permutation(n)) if update == "semi-synchronous" else None
@@ -195,37 +196,59 @@ def _sweep(
     for node in nodes:
         first, last, own = starts[node], starts[node + 1], heard[node]
         awake[node] = not track
-        if track:  # most nodes soon hold over half the votes, which is quicker to see than to tally
-            lead = 0.0
-            for position in range(first, last):
-                agrees = ONE_IF[np.uint8(heard[neighbours[position]] == own)]
-                lead += votes[np.uint32(position * stride)] * (agrees - 0.5)
-            if lead > 0:
-                continue
+        if track and _lead(own, first, last, neighbours, votes, stride, heard) > 0:
+            continue  # most nodes soon hold over half the votes, which is quicker to see than to tally
         most = 0.0
         for position in range(first, last):
             label = heard[neighbours[position]]
             totals[label] += votes[np.uint32(position * stride)]
             most = max(most, totals[label])
-        content, best, mix = totals[own] >= TIED * most, np.uint64(0), np.uint64(node + salt) * GOLDEN
-        for position in range(first, last):
-            label = heard[neighbours[position]]
-            # A hash in the high bits draws lots among the tied labels, with no branch and no generator.
-            ticket = (mix ^ label) * GOLDEN
-            ticket = ((ticket ^ ticket >> HALF) * GOLDEN >> HALF << HALF) | label
-            best = max(best, ticket * np.uint64(totals[label] >= TIED * most))
-            totals[label] = 0.0
-        label = np.uint32(best)
+        content = totals[own] >= TIED * most
+        label = _draw_among_leaders(node + salt, first, last, neighbours, heard, totals, most)
         if most == 0 or (content and loyal):
             continue
         if label != own:
             labels[node] = label
             changed += 1
-            outvoted += not content
+            outvoted += 0 if content else 1
             if track:
                 for position in range(first, last):
                     awake[neighbours[position]] |= labels[neighbours[position]] != label
     return changed, outvoted
+
+
+@kernel
+def _lead(
+    own: int, first: int, last: int, neighbours: np.ndarray, votes: np.ndarray, stride: int, heard: np.ndarray
+) -> float:
+    """By how much the votes for a node's own label exceed half of all its votes."""
+    lead = 0.0
+    for position in range(first, last):
+        agrees = ONE_IF[np.uint8(heard[neighbours[position]] == own)]
+        lead += votes[np.uint32(position * stride)] * (agrees - 0.5)
+    return lead
+
+
+@kernel
+def _draw_among_leaders(
+    draw: int, first: int, last: int, neighbours: np.ndarray, heard: np.ndarray, totals: np.ndarray, most: float
+) -> np.uint32:
+    """Of the labels that have the `most` votes, the one with the highest ticket. It leaves `totals` at 0."""
+    best = np.uint64(0)
+    for position in range(first, last):
+        label = heard[neighbours[position]]
+        leads = np.uint64(totals[label] >= TIED * most)  # as a factor, since a branch here cannot be predicted
+        best = max(best, _ticket(draw, label) * leads)
+        totals[label] = 0.0
+    return np.uint32(best)
+
+
+@kernel
+def _ticket(draw: int, label: np.uint32) -> np.uint64:
+    """A label's lot in one draw: a hash of both, far quicker than a generator, with the label as its lower half."""
+    mixed = (np.uint64(draw) * GOLDEN ^ label) * GOLDEN
+    lot = (mixed ^ mixed >> HALF) * GOLDEN >> HALF
+    return lot << HALF | label
 
 
 @kernel

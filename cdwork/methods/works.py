@@ -56,7 +56,7 @@ class Work(NamedTuple):
 
     def _gbt(self) -> str:
         names = [" ".join(re.sub(r"[.,]|(?<=\.)-", " ", name).upper().split()) for name in self.names]
-        start = f"{', '.join(names[:3])}{', et al' * (len(names) > 3)}. {self.title}[{self.kind}]"
+        start = f"{', '.join(names[:3])}{', et al' if len(names) > 3 else ''}. {self.title}[{self.kind}]"
         pages = f": {self.pages}" if self.pages else ""
         if self.kind == "J":
             number = (f", {self.volume}" if self.volume else "") + (f"({self.issue})" if self.issue else "")

@@ -63,7 +63,7 @@ def crosstab(part: Partition, *, by: str, lang: Lang | None = None) -> Figure:
         if len(sizes) <= 4:
             write(axes, left + scale * row.high + 2, y, f"{row.share:.1%}", size=7, ha="left", color="0.35")
         if group == 0:
-            name = fitted(theme_title(part, theme, lang), (NAMES - 16) / FONT) + " *" * (row.p_value <= ALPHA)
+            name = fitted(theme_title(part, theme, lang), (NAMES - 16) / FONT) + (" *" if row.p_value <= ALPHA else "")
             write(axes, 4, y, name, size=FONT, ha="left")
     for group, name in enumerate(names):
         left, style = NAMES + group * width, {"rotation": 90, "va": "bottom"} if upright else {}

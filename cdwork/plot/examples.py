@@ -78,4 +78,4 @@ def _passage(text: str, spans: list[tuple[int, int]]) -> str:
         parts.append(f"{between}{MARK}{text[max(start, done) : end]}{MARK}")
         done = max(done, end)
     rest = reach * (1 if spans else 2)
-    return "".join(parts) + text[done : done + rest] + "…" * (len(text) > done + rest)
+    return "".join(parts) + text[done : done + rest] + ("…" if len(text) > done + rest else "")

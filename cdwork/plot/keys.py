@@ -84,10 +84,10 @@ def theme_key(
     themes = [number for number in np.unique(drawn).tolist() if 0 < number <= part.theme_count]
     weak = set() if stable is None else {number for number in themes if not stable.stable[number - 1]}
     listed, labels = [n for n in themes if n <= MOST_IN_LEGEND], theme_labels(part, lang)
-    most_columns = 1 + (len(listed) > 3) + (len(listed) > 12 and lang == "zh")
+    most_columns = 3 if len(listed) > 12 and lang == "zh" else 2 if len(listed) > 3 else 1
     room = (width - 8) / most_columns / FONT - INDENT
     entries: list[tuple[Mark | None, str]]
-    entries = [(looks[n], fitted(labels[n - 1], room - 0.8) + " *" * (n in weak)) for n in listed]
+    entries = [(looks[n], fitted(labels[n - 1], room - 0.8) + (" *" if n in weak else "")) for n in listed]
     if hidden := len(themes) - len(listed):
         rest = Text(f"and {hidden:,} smaller themes", f"另有 {hidden:,} 个较小的主题")
         entries.append((None, rest.to(lang)))

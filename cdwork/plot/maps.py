@@ -148,8 +148,9 @@ def strategic(part: Partition, *, greyscale: bool = False, lang: Lang | None = N
     table = whole.iloc[: int(np.clip(part.theme_count, 1, MOST_IN_LEGEND))]
     looks, crowded = marks(part, None, greyscale), len(table) > MOST_SPELT_OUT
     key = theme_key(part, looks, np.arange(1, len(table) + 1), lang, PAGE * 72)
-    made = figure(PAGE, 4.2 + crowded * key.height / 72, whole)
-    axes = axes_within(made, 52, 50 + crowded * key.height)
+    below = key.height if crowded else 0
+    made = figure(PAGE, 4.2 + below / 72, whole)
+    axes = axes_within(made, 52, 50 + below)
     comma, groups = "、" if lang == "zh" else ", ", part.communities
     texts = [f"{label(name)} {comma.join(label(word, 20) for word in groups[name][:2])}" for name in table.index]
     if crowded:

@@ -87,7 +87,7 @@ def network(
     if stable is not None and not greyscale:
         unsure = stable.confidence.to_numpy()[places.words] < UNSURE
         own = [mark._replace(fill="white") if hollow else mark for mark, hollow in zip(own, unsure, strict=True)]
-    made = draw_printed(net, places, own, inks, key.height * legend, table)
+    made = draw_printed(net, places, own, inks, key.height if legend else 0, table)
     if legend:
         key.draw(made)
     return made

@@ -59,7 +59,7 @@ def periods(data: Any, *, time_unit: TimeUnit | None = None, lang: Lang | None =
     made = figure(PAGE, 2.3, period_table(data, time_unit=time_unit))
     axes = axes_within(made, 46, 24, 24, 20)
     bars = [[(at - 0.4, 0), (at - 0.4, n), (at + 0.4, n), (at + 0.4, 0)] for at, n in zip(x, counts, strict=True)]
-    axes.add_collection(PolyCollection(bars[: len(bars) - found.unfinished], facecolors=PALETTE[0], linewidths=0))
+    axes.add_collection(PolyCollection(bars[:-1] if found.unfinished else bars, facecolors=PALETTE[0], linewidths=0))
     if found.unfinished:
         last = axes.fill(*np.transpose(bars[-1]), fc="white", ec=PALETTE[0], hatch="/////", lw=0.6)
         name = Text("may be unfinished", "可能尚未结束").to(lang)
@@ -135,7 +135,7 @@ def bursts(data: Any, *, top: Count = 25, lang: Lang | None = None) -> Figure:
     for row, texts in enumerate(cells):
         for column, text in enumerate(texts):
             at, side = (lefts[column + 1] - 8, "right") if column else (lefts[0], "left")
-            write(axes, at, height - 9 - 13 * row - 3 * bool(row), text, size=8, ha=side)
+            write(axes, at, height - (12 if row else 9) - 13 * row, text, size=8, ha=side)
     write(axes, lefts[-1], height - 9, str(names[0]), size=8, ha="left")
     write(axes, total - 8, height - 9, str(names[-1]), size=8, ha="right")
     if shown.empty:

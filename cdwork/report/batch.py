@@ -11,7 +11,7 @@ from cdwork import manifest, workspace
 from cdwork.messages import InputError, Text, language, language_of
 from cdwork.privacy import masked
 from cdwork.publishing import staging
-from cdwork.report.folder import CHAPTER, INDEX, PAGE, SUMMARY, publish_index
+from cdwork.report.folder import CHAPTER, INDEX, PAGE, SUMMARY, own_file, publish_index
 from cdwork.report.page import shell, text
 from cdwork.report.running import run
 from cdwork.report.submissions import Submission, submissions
@@ -52,7 +52,7 @@ def run_all(template: Template, options: Mapping[str, Any], folder: Path, tell: 
             if each.fault is not None:
                 raise InputError(each.fault)
             run(template, {**options, "input": list(map(os.fspath, each.paths))}, own, tell)
-            outcomes.append(Outcome(each.title, own, json.loads((own / SUMMARY).read_bytes())))
+            outcomes.append(Outcome(each.title, own, json.loads(own_file(own, SUMMARY).read_bytes())))
         except InputError as error:
             tell(Text(f"  Failed: {error.text}", f"  失败：{error.text.zh}"))
             outcomes.append(Outcome(each.title, own, {}, error.text))
@@ -103,5 +103,7 @@ def _cells(outcome: Outcome, lang: str) -> str:
     leading = "<br>".join(text(comma.join(theme["words"]), lang) for theme in themes[:MOST_SHOWN])
     if significant is False:  # its groups are noise
         count = leading = "–"
-    links = f'<a href="{folder}/{PAGE}">{title}</a><br><a href="{folder}/{CHAPTER}">Word</a>'
+    links = (
+        f'<a href="{folder}/{PAGE}">{title}</a><br><a href="{folder}/{own_file(outcome.folder, CHAPTER).name}">Word</a>'
+    )
     return f'<td>{links}</td><td>{verdict}</td><td>{count}</td><td class="long">{leading}</td>'

@@ -115,7 +115,7 @@ def _described(results: Results, name: object) -> Paragraph:
     return prose(
         Text(
             f"{title[0].upper()}{title[1:]} has {size}. Its leading words are {listing(words[:8])}.",
-            f"{title.zh}{size.zh}，核心词有{'、'.join(words[:8])}{'等' * (len(words) > 8)}。",
+            f"{title.zh}{size.zh}，核心词有{'、'.join(words[:8])}{'等' if len(words) > 8 else ''}。",
         ),
         typical,
     )
@@ -138,7 +138,7 @@ def _quadrants(results: Results) -> Paragraph:
     central, dense = (themes[name] > themes[name].mean() for name in ("centrality", "density"))
     for (right, upper), quadrant in QUADRANTS.items():
         if names := list(map(str, themes.index[(central == right) & (dense == upper)])):
-            held = f"theme{'s' * (len(names) > 1)} {', '.join(names)}"
+            held = f"theme{'s' if len(names) > 1 else ''} {', '.join(names)}"
             sentences.append(Text(f"In {quadrant}, we find {held}.", f"位于{quadrant.zh}的有主题 {'、'.join(names)}。"))
     meaning = Text(
         "A theme's centrality measures its ties to other themes, and its density the ties within it.",

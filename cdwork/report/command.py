@@ -11,7 +11,7 @@ from typing import Any
 from cdwork import manifest, workspace
 from cdwork.messages import InputError, Text, speaking
 from cdwork.report import places
-from cdwork.report.folder import CHAPTER
+from cdwork.report.folder import CHAPTER, own_file
 from cdwork.report.running import run
 from cdwork.report.templates import OWN, UPDATED, Template
 from cdwork.settings import OPTIONS, Settings
@@ -40,7 +40,7 @@ def report(options: Mapping[str, Any], options_folder: Path | None, batch: bool,
         page = run(template, options, folder, tell)
         if remark := workspace.if_sample(manifest.inputs(folder)):
             tell(remark)
-        draft = (folder / CHAPTER).resolve()
+        draft = own_file(folder, CHAPTER).resolve()
         tell(Text(f"Draft chapter: {draft}", f"论文初稿：{draft}"))
         tell(Text(f"Report: {page.resolve()}", f"报告：{page.resolve()}"))
 

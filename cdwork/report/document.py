@@ -16,7 +16,7 @@ from cdwork.publishing import destination, staging
 from cdwork.report import contents, notebook, places
 from cdwork.report.blocks import Block, numbered
 from cdwork.report.chain import analyse, settings_of
-from cdwork.report.folder import CHAPTER, PAGE, publish_report
+from cdwork.report.folder import CHAPTER, PAGE, own_file, publish_report
 from cdwork.report.results import Results
 from cdwork.report.sections import CHAPTERS
 from cdwork.settings import OPTIONS, Settings
@@ -88,9 +88,10 @@ class Report:
             if folder.is_absolute()
             else Path(os.path.relpath(folder, workspace.root())).as_posix()
         )
+        draft = own_file(self.folder, CHAPTER).name
         saved = Text(
-            f"Saved in {where}. Open {PAGE} there, or {CHAPTER} for a draft chapter.",
-            f"结果已保存到 {where}。请打开其中的 {PAGE}；{CHAPTER} 是论文章节的初稿。",
+            f"Saved in {where}. Open {PAGE} there, or {draft} for a draft chapter.",
+            f"结果已保存到 {where}。请打开其中的 {PAGE}；{draft} 是论文章节的初稿。",
         )
         for note in filter(None, (self._results.on_sample, saved, *notes)):
             print(said(note, self._results.lang))

@@ -16,7 +16,13 @@ from cdwork.publishing import publish, staged
 
 PAGE, NOTEBOOK, OPTIONS_FILE = "report.html", "report.ipynb", "options.yaml"
 CHAPTER, SUMMARY = "report.docx", "summary.json"
-OTHER_OPTIONS_FILE = "report-options.yaml"
+# A user's own file may well have one of these names. It then stays, and ours takes the second.
+SECOND_NAMES = {
+    OPTIONS_FILE: "report-options.yaml",
+    CHAPTER: "report-draft.docx",
+    SUMMARY: "report-summary.json",
+    "nodes.csv": "report-nodes.csv",
+}
 INDEX = "index.html"  # of a batch, which can share a folder with a single report
 
 
@@ -35,22 +41,26 @@ def publish_report(stage: Path, folder: Path, inputs: Collection[tuple[str, str]
     """Move a staged report into its folder, and say what was kept of the files that it replaces."""
     with _turn(folder):
         ours = manifest.written(folder)
-        notes = [_spare_options(stage)] if OPTIONS_FILE not in ours and (folder / OPTIONS_FILE).exists() else []
+        notes = [_spare(name, stage) for name in SECOND_NAMES if name not in ours and (folder / name).exists()]
         fresh = _checksums(stage)
         refuse_foreign(folder, fresh)
         # An earlier run's notebook goes with the rest of its analysis, unless it is the one that is running.
         running = Path(os.environ.get("JPY_SESSION_NAME", "")).name == NOTEBOOK and folder.samefile(".")
-        stale = ours.keys() - {*fresh, INDEX, *[NOTEBOOK] * running}
+        stale = ours.keys() - {*fresh, INDEX, *([NOTEBOOK] if running else [])}
         return notes + _replace(stage, folder, fresh, stale, inputs)
 
 
-def _spare_options(stage: Path) -> Text:
-    """The user's own options file has this name too, and may be the very one that the run was given."""
-    (stage / OPTIONS_FILE).rename(stage / OTHER_OPTIONS_FILE)
+def _spare(name: str, stage: Path) -> Text:
+    (stage / name).rename(stage / SECOND_NAMES[name])
     return Text(
-        f"The folder has an {OPTIONS_FILE} of yours, so this report's is named {OTHER_OPTIONS_FILE}.",
-        f"文件夹中已有你自己的 {OPTIONS_FILE}，因此本报告的选项保存为 {OTHER_OPTIONS_FILE}。",
+        f"The folder has a file {name} of yours, so this report's is named {SECOND_NAMES[name]}.",
+        f"文件夹中已有你自己的 {name}，因此本报告的这个文件改名为 {SECOND_NAMES[name]}。",
     )
+
+
+def own_file(folder: Path, name: str) -> Path:
+    """A report's file, under whichever of its two names it has."""
+    return folder / (SECOND_NAMES[name] if SECOND_NAMES.get(name) in manifest.written(folder) else name)
 
 
 def publish_index(stage: Path, folder: Path) -> list[Text]:

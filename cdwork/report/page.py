@@ -68,13 +68,12 @@ def image(drawing: Drawing, description: str) -> str:
 def _table(table: Table, lang: str) -> str:
     """The caption stands outside the box that scrolls sideways on a phone."""
     long = [any(len(row[column]) > 30 for row in table.rows) for column in range(len(table.header))]
-    sides = [
-        ' class="number"' * numeric or ' class="long"' * wide for numeric, wide in zip(table.numeric, long, strict=True)
-    ]
+    looks = ["number" if numeric else "long" if wide else "" for numeric, wide in zip(table.numeric, long, strict=True)]
+    sides = [f' class="{look}"' if look else "" for look in looks]
     dots = [f'<span style="color:{colour}">●</span>&nbsp;' for colour in table.colours] or [""] * len(table.rows)
 
     def row(tag: str, cells: Sequence[str], dot: str = "") -> str:
-        shown = [dot * (column == 0) + text(cell, lang) for column, cell in enumerate(cells)]
+        shown = [(dot if column == 0 else "") + text(cell, lang) for column, cell in enumerate(cells)]
         return f"<tr>{''.join(f'<{tag}{side}>{cell}</{tag}>' for side, cell in zip(sides, shown, strict=True))}</tr>"
 
     body = "".join(row("td", cells, dot) for cells, dot in zip(table.rows, dots, strict=True))

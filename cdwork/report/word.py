@@ -106,7 +106,7 @@ class _Writer:
 
     def _caption(self, block: Table | Figure, title: str, with_next: bool) -> None:
         kind, number, paragraph = KINDS[type(block)].to(self.lang), self.numbers[id(block)], self._paragraph("Caption")
-        mark = 2 * number + isinstance(block, Table)
+        mark = list(self.numbers).index(id(block))
         paragraph._p.append(element("bookmarkStart", id=mark, name=self._bookmark(block)))
         self._run(paragraph, f"{kind} ")
         paragraph._p.extend([_field(f"SEQ {kind} \\* ARABIC", number), element("bookmarkEnd", id=mark)])
@@ -137,7 +137,7 @@ class _Writer:
         for column, width in zip(made.columns, widths, strict=True):
             column.width = width
         for number, (row, texts) in enumerate(zip(made.rows, rows, strict=True)):
-            row._tr.get_or_add_trPr().extend([element("cantSplit"), *[element("tblHeader")] * (number == 0)])
+            row._tr.get_or_add_trPr().extend([element("cantSplit"), *([element("tblHeader")] if number == 0 else [])])
             last = number == len(rows) - 1
             together = with_next if last else len(rows) <= MOST_UNBROKEN_ROWS or number < 2
             for cell, text, width, numeric in zip(row.cells, texts, widths, table.numeric, strict=True):

@@ -187,7 +187,9 @@ def _groups(given: Any) -> list[list[Any]]:
     """A flat list is one group."""
     items = _listed(given)
     groups = (
-        list(map(_listed, items)) if any(isinstance(each, list | tuple) for each in items) else [items] * bool(items)
+        list(map(_listed, items))
+        if any(isinstance(each, list | tuple) for each in items)
+        else ([items] if items else [])
     )
     if any(len(group) < 2 for group in groups):
         raise _misshapen("merge", given)

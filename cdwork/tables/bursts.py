@@ -61,7 +61,7 @@ def bursts(
 def _bands(lengths: np.ndarray) -> np.ndarray:
     """Dates are shuffled only among documents of like length, or every word would burst when documents grow longer."""
     usual = np.median(lengths) if len(lengths) else 0
-    return (lengths > 0).astype(int) + (lengths >= usual / 2) + (lengths > 2 * usual)
+    return np.select([lengths > 2 * usual, lengths >= usual / 2, lengths > 0], [3, 2, 1])
 
 
 @kernel

@@ -66,7 +66,7 @@ def spellings(corpus: Corpus, phrase: str) -> re.Pattern[str]:
 
 def _pattern(phrase: str) -> str:
     spaced = r"[\s-]+".join(map(re.escape, phrase.split()))
-    start = r"(?<![A-Za-z0-9])" * (phrase[0].isascii() and phrase[0].isalnum())
+    start = r"(?<![A-Za-z0-9])" if phrase[0].isascii() and phrase[0].isalnum() else ""
     if not (phrase[-1].isascii() and phrase[-1].isalnum()):
         return start + spaced
     plural = f"{spaced[:-1]}(?:ys?|ies)" if phrase[-1] in "yY" else f"{spaced}(?:e?s)?"
@@ -81,4 +81,4 @@ def _sentences(text: str, pattern: re.Pattern[str]) -> Iterator[tuple[str, str]]
             start, end = bounds[bisect_right(bounds, found.start()) - 1], bounds[bisect_left(bounds, found.end())]
             reach = REACH * (2 if found[0].isascii() else 1)
             first, shown = max(start, found.start() - reach), min(end, found.end() + reach)
-            yield found[0], f"{'…' * (first > start)}{text[first:shown].strip()}{'…' * (shown < end)}"
+            yield found[0], f"{'…' if first > start else ''}{text[first:shown].strip()}{'…' if shown < end else ''}"

@@ -118,4 +118,4 @@ def passage(text: str, words: Sequence[str], length: int) -> str:
     lowered = text.lower()
     found = next((place for word in words if (place := lowered.find(word.lower())) >= 0), 0)
     start = max(0, min(found - length // 3, len(text) - length))
-    return f"{'…' * (start > 0)}{text[start : start + length]}{'…' * (start + length < len(text))}"
+    return f"{'…' if start > 0 else ''}{text[start : start + length]}{'…' if start + length < len(text) else ''}"

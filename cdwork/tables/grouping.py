@@ -96,7 +96,7 @@ def _by_numbers(numbers: np.ndarray) -> tuple[list[Any], np.ndarray]:
     if len(values) <= MOST_GROUPS:
         return plain, codes
     runs = balanced(sizes, RANGES)
-    labels = [f"{plain[run[0]]}" + f" – {plain[run[-1]]}" * (len(run) > 1) for run in runs]
+    labels = [f"{plain[run[0]]}" + (f" – {plain[run[-1]]}" if len(run) > 1 else "") for run in runs]
     return labels, np.repeat(np.arange(len(runs)), list(map(len, runs)))[codes]
 
 

@@ -71,9 +71,9 @@ def write_up(
         themes = [[*_drawing(found), *_building(net, cite)], [*_detecting(found, cite)]]
     checks: list[Text] = []
     if stable is not None and stable.runs:
-        checks += [_resampling(part, stable, cite), *[UNAIDED] * bool(part.reshapings)]
+        checks += [_resampling(part, stable, cite), *([UNAIDED] if part.reshapings else [])]
     if test is not None and test.significant is not None:
-        checks += [*_testing(part, test, cite), *[BEFORE_REVISING] * bool(part.reshapings)]
+        checks += [*_testing(part, test, cite), *([BEFORE_REVISING] if part.reshapings else [])]
     software = Text(
         f"The analysis used cdwork {__version__}, with {part.seed} as the random seed.",
         f"分析使用 cdwork {__version__} 完成，随机种子为 {part.seed}。",

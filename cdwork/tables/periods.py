@@ -69,8 +69,13 @@ def by_time(data: Any, unit: TimeUnit | None = None) -> Periods:
     codes = np.where(np.isnat(times), -1, np.searchsorted(starts, times))
     labels = [int(str(start)) if unit == "year" else str(start) for start in starts]
     # A year alone, or a day, cannot show whether the collecting stopped part way through it.
-    finished = unit != "day" and len(dated) > 0 and dated.max() + 1 >= (starts[-1] + 1).astype(STEPS["day"])
+    finished = unit != "day" and len(dated) > 0 and following(dated.max()) >= following(starts[-1])
     return Periods(corpus, unit, labels, codes, starts, not finished)
+
+
+def following(time: np.datetime64) -> np.datetime64:
+    """The next year, month or day."""
+    return time + np.timedelta64(1, np.datetime_data(time.dtype)[0])  # type: ignore[call-overload]
 
 
 def _suitable_unit(dates: np.ndarray, with_year: int) -> TimeUnit:

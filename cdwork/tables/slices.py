@@ -7,7 +7,7 @@ import numpy as np
 
 from cdwork.messages import InputError, Text
 from cdwork.tables.grouping import Groups, balanced
-from cdwork.tables.periods import Periods
+from cdwork.tables.periods import Periods, following
 from cdwork.tables.time import span
 
 MOST_SLICES, FEWEST_DOCUMENTS = 8, 20
@@ -55,7 +55,7 @@ def _given_runs(periods: Periods, given: Any) -> list[np.ndarray]:
         runs = np.split(np.arange(len(days)), np.searchsorted(days, sorted(first for first, _ in spans)))
         runs = runs if len(runs[0]) else runs[1:]  # the very first year was listed too
     else:
-        ends = sorted((first, (first if last is None else last) + 1) for first, last in spans)
+        ends = sorted((first, following(first if last is None else last)) for first, last in spans)
         runs = [np.flatnonzero((days >= first) & (days < after)) for first, after in ends]
     if not (2 <= len(runs) <= MOST_SLICES and all(map(len, runs))) or (np.diff(np.concatenate(runs)) <= 0).any():
         whole = span(periods, np.arange(len(days)))

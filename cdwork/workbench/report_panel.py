@@ -11,7 +11,7 @@ import psutil
 
 import cdwork as cd
 from cdwork.messages import InputError, Text, said
-from cdwork.report.folder import CHAPTER, PAGE
+from cdwork.report.folder import CHAPTER, PAGE, own_file
 from cdwork.settings import Settings
 from cdwork.tables.grouping import comparable
 from cdwork.workbench.controls import AUTOMATIC, Page, Panel, offer, styled, text
@@ -82,7 +82,7 @@ class ReportPanel(Panel):
         with contextlib.redirect_stdout(io.StringIO()) as printed:
             report.save()
         names = {PAGE: Text("Open the report", "打开报告"), CHAPTER: Text("Download the Word file", "下载 Word 初稿")}
-        addresses = {text(title): _address(report.folder / name) for name, title in names.items()}
+        addresses = {text(title): _address(own_file(report.folder, name)) for name, title in names.items()}
         link = "<br>".join(f'<a href="{to}" target="_blank">{title}</a>' for title, to in addresses.items() if to)
         self.made = self._state(), f"{link}<p>{text(printed.getvalue())}</p>"
 

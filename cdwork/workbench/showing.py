@@ -43,6 +43,6 @@ def documents(part: Partition, position: int | None) -> str:
 
 def _document(row: dict[Any, Any]) -> str:
     title, body = row.get("title", ""), row.get("text", "")
-    body = "" if body == title else body[:MOST_CHARACTERS] + "…" * (len(body) > MOST_CHARACTERS)
+    body = "" if body == title else body[:MOST_CHARACTERS] + ("…" if len(body) > MOST_CHARACTERS else "")
     heading = f"<b>#{text(row['document'])} {text(title)}</b><small>{text(row['words'])}</small>"
     return f"<article>{heading}{text(body)}</article>"

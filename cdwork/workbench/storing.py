@@ -58,7 +58,10 @@ class OptionsFile:
             f"Saved by {SIGNATURE}. To repeat it: cdwork report -f {name}",
             f"由 {SIGNATURE} 保存。复现方法：cdwork report -f {name}",
         )
-        remarks = [about.to(language()), *[f"declined: {json.dumps(declined, ensure_ascii=False)}"] * bool(declined)]
+        remarks = [
+            about.to(language()),
+            *([f"declined: {json.dumps(declined, ensure_ascii=False)}"] if declined else []),
+        ]
         content = as_yaml(DEFAULTS | options, language(), remarks).encode()
         with staging(self.path.parent) as stage:
             if self.path.exists() and self.path.read_bytes() != self._ours:

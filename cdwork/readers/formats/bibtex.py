@@ -1,10 +1,7 @@
 """Reads BibTeX, as Scopus, Web of Science and reference managers write it."""
 
-import gc
 import logging
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import count
 
 from cdwork.garbage import collection_paused
@@ -31,8 +28,6 @@ TAGS = {
 SCOPUS_TAGS = TAGS | {"keywords": "author_keywords", "index": "keywords"}
 LINE_LISTS = ("affiliation", "cited-references")  # Web of Science gives each item a line
 ESCAPED = re.compile(r"\\([&%$#_])|[{}]")
-
-
 
 
 @collection_paused()  # the parser makes an object of every field

@@ -26,7 +26,13 @@ def without_counts(data: bytes, mark: str, width: int) -> tuple[bytes, sparse.cs
 
 @kernel
 def _take_counts(
-    text: np.ndarray, mark: int, width: int, rest: np.ndarray, starts: np.ndarray, places: np.ndarray, values: np.ndarray
+    text: np.ndarray,
+    mark: int,
+    width: int,
+    rest: np.ndarray,
+    starts: np.ndarray,
+    places: np.ndarray,
+    values: np.ndarray,
 ) -> tuple[int, int]:
     """Each line is read from its end, so `places` count from the right."""
     start = length = rows = 0

@@ -162,7 +162,7 @@ def _themes(results: Results, listed: pd.DataFrame) -> Table:
     comma, words = Text(", ", "、"), []
     for name, row in listed.iterrows():
         leading = joined(groups[name][:15], comma)
-        marks = [" …" * (len(groups[name]) > 15), COPIED if row.get("copies", 0) >= MOSTLY else ""]
+        marks = [" …" if len(groups[name]) > 15 else "", COPIED if row.get("copies", 0) >= MOSTLY else ""]
         words.append(joined([leading, *marks], NOTHING))
     names = [joined([name, "" if stable else TENTATIVE], NOTHING) for name, stable in _stable(listed).items()]
     shown = listed.drop(columns=["words", "copies", "stable"], errors="ignore")

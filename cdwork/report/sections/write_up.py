@@ -59,7 +59,7 @@ def particulars(results: Results) -> pd.DataFrame:
     }
     rows = [
         (HEADINGS["method"], method_name(results.part)),
-        *((name, text[:MOST_SHOWN] + " …" * (len(text) > MOST_SHOWN)) for name, text in shown.items()),
+        *((name, text[:MOST_SHOWN] + (" …" if len(text) > MOST_SHOWN else "")) for name, text in shown.items()),
         (Text("Versions", "软件版本"), ", ".join(f"{name} {number}" for name, number in versions.items())),
         *((masked(name), f"SHA-256 {digest}") for name, digest in (*source.word_files, *source.files)),
     ]
