@@ -184,9 +184,9 @@ def new(folder: Path, lang: str | None) -> None:
     tell(
         Text(
             f"Added {added} notebooks to {folder}; any that were there are unchanged.\n"
-            f"To open the workbench, double-click “{launcher}” there, or run: cdwork lab {folder}",
+            f'To open the workbench, double-click “{launcher}” there, or run: cdwork lab "{folder}"',
             f"已在 {folder} 中添加 {added} 个 notebook，原有的没有改动。\n"
-            f"双击其中的“{launcher}”即可打开工作台，也可以运行 cdwork lab {folder}",
+            f'双击其中的“{launcher}”即可打开工作台，也可以运行 cdwork lab "{folder}"',
         )
     )
 

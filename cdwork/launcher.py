@@ -7,6 +7,7 @@ from pathlib import Path
 from cdwork.messages import Text, language
 
 NAME = Text("Open the workbench", "打开工作台")
+CONSOLE = "oem"  # the encoding in which Windows reads a batch file
 
 
 def add_launcher(folder: Path) -> Path:
@@ -18,12 +19,19 @@ def add_launcher(folder: Path) -> Path:
     path = folder / f"{NAME.to(language())}{ending}"
     # -P, or a student's own random.py in the workspace would stand in for Python's.
     arguments = f"-P -m cdwork lab --lang {language()}"
-    if ending == ".bat":
-        python = sys.executable.replace("%", "%%")
-        # Code page 65001 has the lines after it read as UTF-8, and pause keeps an error in view.
-        lines = ["@echo off", "chcp 65001 >nul", 'pushd "%~dp0"', f'"{python}" {arguments}', "if errorlevel 1 pause"]
-    else:
-        lines = ["#!/bin/sh", 'cd "$(dirname "$0")" || exit', f"exec {shlex.quote(sys.executable)} {arguments}"]
-    path.write_text("\n".join([*lines, ""]), "utf-8")
+    path.write_bytes(_batch_file(arguments) if ending == ".bat" else _shell_script(arguments))
     path.chmod(0o755)
     return path
+
+
+def _batch_file(arguments: str) -> bytes:
+    python = sys.executable.replace("%", "%%")
+    lines = f'pushd "%~dp0"\r\n"{python}" {arguments}\r\nif errorlevel 1 pause\r\n'
+    try:
+        return f"@echo off\r\n{lines}".encode(CONSOLE)
+    except UnicodeEncodeError:  # as for a Chinese user name on an English Windows
+        return f"@echo off\r\nchcp 65001 >nul\r\n{lines}".encode()
+
+
+def _shell_script(arguments: str) -> bytes:
+    return f'#!/bin/sh\ncd "$(dirname "$0")" || exit\nexec {shlex.quote(sys.executable)} {arguments}\n'.encode()

@@ -26,12 +26,15 @@ def test_a_missing_runtime_is_named_with_its_remedy(tmp_path, library, error):
     assert f"无法加载 {library}" in done.stderr and "vc_redist.x64.exe" in done.stderr
 
 
-def test_the_windows_launcher_keeps_an_odd_path_as_text(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("console", "written"), [("gbk", "gbk"), ("cp437", "utf-8")])
+def test_the_windows_launcher_keeps_an_odd_path_as_text(tmp_path, monkeypatch, console, written):
+    monkeypatch.setattr(launcher, "CONSOLE", console)
     monkeypatch.setattr(launcher, "sys", type("sys", (), {"platform": "win32", "executable": r"C:\张三 & %A%\p.exe"}))
     with speaking("zh"):
         path = launcher.add_launcher(tmp_path)
     assert path.name == "打开工作台.bat"
-    assert path.read_text("utf-8").splitlines()[3] == r'"C:\张三 & %%A%%\p.exe" -P -m cdwork lab --lang zh'
+    assert path.read_text(written).splitlines()[-2] == r'"C:\张三 & %%A%%\p.exe" -P -m cdwork lab --lang zh'
+    assert (b"chcp 65001" in path.read_bytes()) == (written == "utf-8")
     assert launcher.add_launcher(tmp_path) == path
 
 

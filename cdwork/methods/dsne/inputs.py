@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from cdwork.jit import one_thread
 from cdwork.messages import InputError
 from cdwork.methods.dsne.model import Inputs, unit_rows
 from cdwork.methods.registry import Graph
@@ -74,8 +73,7 @@ def prepare(adjacency: sparse.csr_array, x: sparse.csr_array, width: int, random
     scale = sparse.diags_array(looped.sum(axis=1) ** -0.5)
     a_hat = scale @ looped @ scale
     smoother = (1 - MIXING) * identity + MIXING * a_hat
-    with one_thread():
-        smoothed = unit_rows(smoother @ principal_components(x, a_hat, width, random))
+    smoothed = unit_rows(smoother @ principal_components(x, a_hat, width, random))
     return Inputs(*(part.astype(np.float32) for part in (smoother, smoothed, shares)))
 
 
