@@ -17,7 +17,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.textpath import text_to_path
 
 from cdwork.evidence.matching import matches
-from cdwork.messages import NOTHING, InputError, Text
+from cdwork.messages import NOTHING, InputError, Text, said
 from cdwork.model import Partition
 from cdwork.options import checked
 from cdwork.plot.fonts import FAMILY, font_for
@@ -67,10 +67,14 @@ class Figure(matplotlib.figure.Figure):
         with mpl.rc_context(STYLE):
             super().savefig(*args, **{"dpi": DPI, **options})
 
-    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+    def _ipython_display_(self) -> None:
+        from IPython.display import Image, display
+
         image = io.BytesIO()
         self.savefig(image, format="png", dpi=SCREEN_DPI, pil_kwargs={"compress_level": 1})
-        return image.getvalue(), {"width": self.screen_width}
+        display(Image(image.getvalue(), width=self.screen_width))
+        if self.remark:
+            print(said(self.remark))
 
     @property
     def screen_width(self) -> int:

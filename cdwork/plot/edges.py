@@ -16,7 +16,7 @@ from cdwork.model import Network, with_values
 from cdwork.plot.canvas import GREY
 
 ALL_DRAWN, EACH_KEEPS = 500, 5  # past so many edges, each word keeps this many
-MOST_IN_PANEL, MOST_ARROWS = 1000, 150
+MOST_EDGES, MOST_IN_PANEL, MOST_ARROWS = 15_000, 1000, 150
 BETWEEN = "#a6a6a6"  # an edge between communities
 
 
@@ -36,7 +36,7 @@ def draw_edges(
 ) -> None:
     """Every `step`th edge by weight, from the strongest. One within a community takes its words' `fill`."""
     edges = sparse.triu(weights, format="coo")
-    drawn = np.argsort(-edges.data, kind="stable")[::step]
+    drawn = np.argsort(-edges.data, kind="stable")[::step][:MOST_EDGES]
     if not len(drawn):
         return
     first, second, weight = edges.row[drawn], edges.col[drawn], edges.data[drawn]

@@ -186,11 +186,8 @@ def _listed(given: Any) -> list[Any]:
 def _groups(given: Any) -> list[list[Any]]:
     """A flat list is one group."""
     items = _listed(given)
-    groups = (
-        list(map(_listed, items))
-        if any(isinstance(each, list | tuple) for each in items)
-        else ([items] if items else [])
-    )
+    flat = items and not any(isinstance(each, list | tuple) for each in items)
+    groups = [items] if flat else list(map(_listed, items))
     if any(len(group) < 2 for group in groups):
         raise _misshapen("merge", given)
     return groups

@@ -15,7 +15,8 @@ from cdwork.workbench.storing import OptionsFile
 
 EDITING = ("where", "leave_out", "drop", "synonyms")  # these need no new reading of the files
 REVISING = ("names", "merge", "split", "move")
-OF_ANY_DATA = ("lang", "output_dir", "seed", "runs", "shuffles", "compare")  # these outlive a change of input
+# These outlive a change of input.
+OF_ANY_DATA = ("lang", "output_dir", "seed", "runs", "shuffles", "compare", "greyscale")
 
 
 class Choices(NamedTuple):

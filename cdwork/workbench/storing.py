@@ -58,17 +58,15 @@ class OptionsFile:
             f"Saved by {SIGNATURE}. To repeat it: cdwork report -f {name}",
             f"由 {SIGNATURE} 保存。复现方法：cdwork report -f {name}",
         )
-        remarks = [
-            about.to(language()),
-            *([f"declined: {json.dumps(declined, ensure_ascii=False)}"] if declined else []),
-        ]
+        remarks = [about.to(language())]
+        if declined:
+            remarks.append(f"declined: {json.dumps(declined, ensure_ascii=False)}")
         content = as_yaml(DEFAULTS | options, language(), remarks).encode()
         with staging(self.path.parent) as stage:
             if self.path.exists() and self.path.read_bytes() != self._ours:
                 copies = (self.path.with_stem(f"{self.path.stem}-kept-{number}") for number in count(1))
-                kept = Path(
-                    shutil.copy2(self.path, stage / next(each for each in copies if not each.exists()).name)
-                ).name
+                kept = next(each for each in copies if not each.exists()).name
+                shutil.copyfile(self.path, stage / kept)
                 note = Text(f"The earlier {name} was kept as {kept}.", f"原有的 {name} 已另存为 {kept}。")
             (stage / name).write_bytes(content)
             (stage / self._history.name).write_text(json.dumps(history[-MOST_UNDONE:], default=str), "utf-8")
