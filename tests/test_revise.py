@@ -121,7 +121,7 @@ def test_names_reach_every_output(tmp_path):
     assert name in dict(nx.read_gexf(tmp_path / "network.gexf").nodes(data="community")).values()
     assert "线上" in (tmp_path / "vosviewer-map.txt").read_text("utf-8")
     part = cd.Report(cd.sample("papers"), **options).partition
-    assert any(name in each.get_text() for each in cd.plot.network(part).legends[0].texts)
+    assert any(name in each.get_text() for each in cd.plot.network(part).axes[-1].texts)
     assert "线上" in cd.view(part).page
 
 
