@@ -59,7 +59,7 @@ def reweighted(net):
 def peers(folder):
     import networkit as nk
 
-    for method in applicable():  # compile the kernels
+    for method in applicable(cd.network(nx.karate_club_graph())):  # compile the kernels
         cd.detect(nx.karate_club_graph(), method)
     graphs = {
         "pruned, 300 words": cd.network(corpus(300, 3000)),
@@ -195,7 +195,7 @@ def calls(folder):
         cd.save(cd.matrix(data, top=300), folder / "matrix.xlsx")
         timed("read co-word xlsx (to 300)", partial(cd.read, folder / "matrix.xlsx"))
         net = timed("network", partial(cd.network, data))
-        parts = {method: timed(method, partial(attempt, net, method, 0)) for method in applicable()}
+        parts = {method: timed(method, partial(attempt, net, method, 0)) for method in applicable(net)}
         part, few = next(iter(parts.values())), words > 300
         timed("lpa_seeded", partial(cd.detect, net, "lpa_seeded", labels={net.words[0]: 1, net.words[1]: 2}))
         timed(f"stability{' (10 runs)' * few}", partial(cd.stability, part, **{"runs": 10} if few else {}))

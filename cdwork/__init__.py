@@ -1,11 +1,8 @@
 """Themes from co-word matrices: read a file, build its network, detect communities, show the evidence."""
 
-import importlib
-import sys
-from contextlib import nullcontext
 from typing import Any
 
-from cdwork.garbage import collection_paused
+from cdwork.garbage import imported
 
 __version__ = "0.1.0"
 
@@ -64,9 +61,7 @@ __all__ = ["plot", *_HOMES]
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'cdwork' has no attribute {name!r}")
-    home = f"cdwork.{_HOMES.get(name, name)}"
-    with nullcontext() if home in sys.modules else collection_paused():
-        module = importlib.import_module(home)
+    module = imported(f"cdwork.{_HOMES.get(name, name)}")
     return module if name == "plot" else getattr(module, name)
 
 

@@ -1,8 +1,18 @@
 """Keeps Python's search for garbage from going through the libraries' objects again and again: a tenth of a report."""
 
 import gc
+import importlib
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
+
+
+def imported(name: str) -> Any:
+    if name in sys.modules:
+        return importlib.import_module(name)
+    with collection_paused():
+        return importlib.import_module(name)
 
 
 @contextmanager

@@ -34,13 +34,14 @@ def threads() -> int:
     return numba.config.NUMBA_NUM_THREADS
 
 
-def in_threads(work: Callable[[Any], T], jobs: Iterable[Any]) -> Iterator[T]:
+def in_threads(work: Callable[[Any], T], jobs: Iterable[Any], most: int = 64) -> Iterator[T]:
     """The results of `work` on each job, in order. Few jobs are taken ahead, since each may be a whole corpus."""
     started: deque[Future[T]] = deque()
-    with ThreadPoolExecutor(threads()) as pool:
+    workers = min(threads(), most)
+    with ThreadPoolExecutor(workers) as pool:
         for job in jobs:
             started.append(pool.submit(copy_context().run, work, job))  # which holds the language
-            if len(started) > threads():
+            if len(started) > workers:
                 yield started.popleft().result()
         while started:
             yield started.popleft().result()

@@ -1,8 +1,8 @@
 """Loads the two libraries that need Microsoft's C++ runtime on Windows, which python.org's Python does not bring."""
 
-import importlib
 from typing import Any, Literal
 
+from cdwork.garbage import imported
 from cdwork.messages import InputError
 
 INSTALLER = "https://aka.ms/vs/17/release/vc_redist.x64.exe"
@@ -10,7 +10,7 @@ INSTALLER = "https://aka.ms/vs/17/release/vc_redist.x64.exe"
 
 def compiled(name: Literal["igraph", "numba"]) -> Any:
     try:
-        return importlib.import_module(name)
+        return imported(name)
     except (ImportError, OSError) as error:
         if "dll" not in str(error).lower():
             raise

@@ -4,6 +4,7 @@ Every draw has its words sorted, so no result depends on the file's order and no
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -23,6 +24,7 @@ STABILITY, SIGNIFICANCE = Text("Stability", "稳定性检验"), Text("Significan
 
 # A round of trades parts about half of the pairs of words. The first shuffle has the real data to forget.
 FIRST_ROUNDS, LATER_ROUNDS = 30, 5
+MOST_THREADS = 2  # igraph holds Python's lock, so more would take memory and save no time
 
 
 def replays(part: Partition, draws: Draws, count: int, seed: int, label: Text) -> Iterator[Partition]:
@@ -41,7 +43,7 @@ def replays(part: Partition, draws: Draws, count: int, seed: int, label: Text) -
             return None
 
     # Other methods have threads of their own, or are a user's and may share a random generator.
-    each: Any = in_threads if part.method == WORD_METHOD else map
+    each: Any = partial(in_threads, most=MOST_THREADS) if part.method == WORD_METHOD else map
     with progress(islice(draws(net, np.random.default_rng(seed)), count), label=label, total=count) as steps:
         yield from filter(None, each(replay, steps))
     if len(refusals) == count:

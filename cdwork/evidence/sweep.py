@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cdwork.evidence.resampling import MOST_THREADS
 from cdwork.evidence.scores import nmi
 from cdwork.graph.build import as_network, measure_used, network
 from cdwork.graph.measures import MEASURES
@@ -57,7 +58,7 @@ def sweep(
         ]
 
     with progress(_listed(measures or list(MEASURES)), label=Text("Sweep", "尝试各种设置")) as steps:
-        table = pd.DataFrame([row for rows in in_threads(rows_of, steps) for row in rows])
+        table = pd.DataFrame([row for rows in in_threads(rows_of, steps, MOST_THREADS) for row in rows])
     table.attrs["themes"] = table.pop("themes").tolist()
     return table
 

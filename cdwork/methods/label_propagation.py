@@ -196,15 +196,26 @@ def _sweep(
     for node in nodes:
         first, last, own = starts[node], starts[node + 1], heard[node]
         awake[node] = not track
-        if track and _lead(own, first, last, neighbours, votes, stride, heard) > 0:
-            continue  # most nodes soon hold over half the votes, which is quicker to see than to tally
+        if track:  # most nodes soon hold over half the votes, which is quicker to see than to tally
+            lead = 0.0
+            for position in range(first, last):
+                agrees = ONE_IF[np.uint8(heard[neighbours[position]] == own)]
+                lead += votes[np.uint32(position * stride)] * (agrees - 0.5)
+            if lead > 0:
+                continue
         most = 0.0
         for position in range(first, last):
             label = heard[neighbours[position]]
             totals[label] += votes[np.uint32(position * stride)]
             most = max(most, totals[label])
         content = totals[own] >= TIED * most
-        label = _draw_among_leaders(node + salt, first, last, neighbours, heard, totals, most)
+        best_ticket = np.uint64(0)
+        for position in range(first, last):  # the leading labels draw lots, and the totals go back to 0
+            label = heard[neighbours[position]]
+            leads = np.uint64(totals[label] >= TIED * most)  # as a factor, since a branch here cannot be predicted
+            best_ticket = max(best_ticket, _ticket(node + salt, label) * leads)
+            totals[label] = 0.0
+        label = np.uint32(best_ticket)
         if most == 0 or (content and loyal):
             continue
         if label != own:
@@ -215,32 +226,6 @@ def _sweep(
                 for position in range(first, last):
                     awake[neighbours[position]] |= labels[neighbours[position]] != label
     return changed, outvoted
-
-
-@kernel
-def _lead(
-    own: int, first: int, last: int, neighbours: np.ndarray, votes: np.ndarray, stride: int, heard: np.ndarray
-) -> float:
-    """By how much the votes for a node's own label exceed half of all its votes."""
-    lead = 0.0
-    for position in range(first, last):
-        agrees = ONE_IF[np.uint8(heard[neighbours[position]] == own)]
-        lead += votes[np.uint32(position * stride)] * (agrees - 0.5)
-    return lead
-
-
-@kernel
-def _draw_among_leaders(
-    draw: int, first: int, last: int, neighbours: np.ndarray, heard: np.ndarray, totals: np.ndarray, most: float
-) -> np.uint32:
-    """Of the labels that have the `most` votes, the one with the highest ticket. It leaves `totals` at 0."""
-    best = np.uint64(0)
-    for position in range(first, last):
-        label = heard[neighbours[position]]
-        leads = np.uint64(totals[label] >= TIED * most)  # as a factor, since a branch here cannot be predicted
-        best = max(best, _ticket(draw, label) * leads)
-        totals[label] = 0.0
-    return np.uint32(best)
 
 
 @kernel
