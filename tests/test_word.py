@@ -125,3 +125,10 @@ def test_a_users_own_word_file_keeps_its_name(tmp_path, capsys):
     assert (tmp_path / "report.docx").read_text() == "my thesis" and docx.Document(
         tmp_path / "report-draft.docx"
     ).tables
+
+
+def test_a_chapter_on_a_matrix_alone_gives_no_advice_and_counts_no_documents(tmp_path):
+    cd.Report(cd.matrix(corpus(9)), output_dir=tmp_path, **QUICK).save()
+    text = "".join(paragraphs(tmp_path))
+    assert "较弱的检验" in text and "GooSeeker" not in text and " 篇）" not in text
+    assert "即可进行完整检验" in page_text(tmp_path)

@@ -25,9 +25,11 @@ from cdwork.options import Count, Whole, checked
 STABLE = 0.6  # the confidence under which a theme is tentative
 COUNTS_ALONE = Text(
     "There are no documents, so the co-word counts were redrawn instead. This is the weaker check, and "
-    "tends to overstate confidence. Add GooSeeker's selection matrix (选词矩阵) for the full one.",
-    "没有文档数据，因此改为对共现次数重新抽样。这是较弱的检验，往往会高估置信度；"
-    "加入 GooSeeker 的选词矩阵即可进行完整检验。",
+    "tends to overstate confidence.",
+    "没有文档数据，因此改为对共现次数重新抽样。这是较弱的检验，往往会高估置信度。",
+)
+FOR_THE_FULL_CHECK = Text(
+    "Add GooSeeker's selection matrix (选词矩阵) for the full one.", "加入 GooSeeker 的选词矩阵即可进行完整检验。"
 )
 UNAIDED = Text(
     "The resamples do not repeat the revisions, so a revised theme is stable only if the method finds it unaided.",
@@ -85,7 +87,7 @@ def stability(part: Partition, *, runs: Count = 100, seed: Whole = 0) -> Stabili
     draws: Draws = resampled_documents
     notes: tuple[Text, ...] = ()
     if net.document_count is None:
-        draws, notes = resampled_counts, (WEIGHTS_ALONE if net.corpus is None else COUNTS_ALONE,)
+        draws, notes = resampled_counts, (WEIGHTS_ALONE,) if net.corpus is None else (COUNTS_ALONE, FOR_THE_FULL_CHECK)
     notes += (UNAIDED,) if part.reshapings else ()
     own = each_assigned(part.membership[net.order]) - 1
     if part.from_documents:

@@ -69,12 +69,15 @@ def _section(page: Sequence[Block], anchor: str) -> list[Block]:
 def _commonest(results: Results, figures: dict[str, Figure]) -> Iterator[Block]:
     unit, counts = results.net.source.unit, results.tables["frequencies"]["frequency"].head(5)
     named = [(word, f"{count:,.0f}") for word, count in counts.items()]
-    yield prose(
-        Text(
-            f"The words found in the most {unit}s are {listing(f'{word} ({count})' for word, count in named)}.",
-            f"出现在最多{unit.zh}中的词依次为{'、'.join(f'“{word}”（{count} 篇）' for word, count in named)}。",
+    english = listing(f"{word} ({count})" for word, count in named)
+    each = " 篇" if results.documented else ""
+    chinese = "、".join(f"“{word}”（{count}{each}）" for word, count in named)
+    if results.documented:
+        yield prose(
+            Text(f"The words in the most {unit}s are {english}.", f"出现在最多{unit.zh}中的词依次为{chinese}。")
         )
-    )
+    else:  # a matrix's diagonal may count documents or occurrences
+        yield prose(Text(f"The words of the highest frequency are {english}.", f"频次最高的词依次为{chinese}。"))
     yield coword.commonest(results)
     yield figures["cloud"]
 

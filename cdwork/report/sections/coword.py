@@ -32,7 +32,8 @@ def commonest(results: Results) -> Block:
     if "occurrences" in shown and shown["occurrences"].equals(shown["frequency"]):  # as keywords come once in a paper
         shown = shown.drop(columns="occurrences")
     caption = Text(f"The {len(shown)} commonest words.", f"频次最高的 {len(shown)} 个词。")
-    headings = {"frequency": Text(f"{unit.capitalize()}s", f"{unit.zh}数"), "documents": Text("Share", "占比")}
+    counts = Text(f"{unit.capitalize()}s", f"{unit.zh}数") if results.documented else Text("Frequency", "频次")
+    headings = {"frequency": counts, "documents": Text("Share", "占比")}
     return table(shown, caption, see(results, "frequencies"), **headings)
 
 

@@ -6,9 +6,9 @@ import pandas as pd
 
 from cdwork import plot
 from cdwork.evidence.significance import Significance
-from cdwork.evidence.stability import Stability
+from cdwork.evidence.stability import FOR_THE_FULL_CHECK, Stability
 from cdwork.messages import NOTHING, Text, listing
-from cdwork.report.blocks import Block, Heading, Points, prose
+from cdwork.report.blocks import Block, Heading, Points, aside, prose
 from cdwork.report.results import Results
 from cdwork.report.sections.common import ADD_DOCUMENTS, figure
 from cdwork.report.sections.findings import verdict
@@ -67,7 +67,7 @@ def _stability(results: Results, stable: Stability) -> Block:
             f"各词留在原主题的比例平均为 {confidence.mean():.0%}。",
         ),
         named if len(unsure) else NOTHING,
-        *stable.notes,
+        *(aside(note) if note == FOR_THE_FULL_CHECK else note for note in stable.notes),
     )
 
 
