@@ -23,9 +23,10 @@ def collection_paused() -> Iterator[None]:
     try:
         yield
     finally:
-        with older_objects_spared():
-            if was_on:
-                gc.enable()
+        gc.freeze()
+        gc.unfreeze()  # which puts them all in the oldest generation
+        if was_on:
+            gc.enable()
 
 
 @contextmanager

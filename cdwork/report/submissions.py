@@ -39,13 +39,20 @@ def submissions(inputs: list[Path], output: Path) -> list[Submission]:
 
 def _in_folder(folder: Path, output: Path) -> Iterator[list[Path]]:
     """The folder's exports, and whatever else lies there. An empty folder stands for itself."""
-    groups = [] if _fault(folder) else exports(folder)
+    groups = _exports_in(folder)
     accounted = {path.name for group in groups for path in group} | {*manifest.written(folder), *SYSTEM_FILES}
     with system_faults(folder):
         others = [path for path in folder.iterdir() if path.name not in accounted and not NOT_DATA.match(path.name)]
     groups += [[path] for path in others]
     theirs = [group for group in groups if not _is_output(group[0].resolve(), output)]
     yield from sorted(theirs) or [[folder]]
+
+
+def _exports_in(folder: Path) -> list[list[Path]]:
+    try:
+        return exports(folder)
+    except InputError:  # it holds no data
+        return []
 
 
 def _is_output(path: Path, output: Path) -> bool:
@@ -74,9 +81,6 @@ def _fault(path: Path) -> Text | None:
             f"{path.name} is not a data file. Ask for the export itself, as xlsx, csv or txt.",
             f"{path.name} 不是数据文件。请提交导出的原始数据（xlsx、csv 或 txt）。",
         )
-    if path.is_dir():
-        try:
-            exports(path)
-        except InputError:
-            return Text(f"The folder {path.name} holds no data files.", f"文件夹 {path.name} 中没有数据文件。")
+    if path.is_dir() and not _exports_in(path):
+        return Text(f"The folder {path.name} holds no data files.", f"文件夹 {path.name} 中没有数据文件。")
     return None

@@ -2,9 +2,9 @@
 
 import io
 import re
-from collections import Counter
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,7 @@ from cdwork.report.blocks import (
     Paragraph,
     Points,
     Table,
+    numbered,
     without_asides,
 )
 from cdwork.report.word_styles import STYLES, TEXT_WIDTH, blank, element
@@ -36,7 +37,7 @@ NOTE = Text("Note. ", "注：")
 
 
 def word(blocks: Iterable[Block], lang: Lang) -> bytes:
-    blocks, output = list(blocks), io.BytesIO()
+    blocks, output = numbered(blocks, []), io.BytesIO()
     writer = _Writer(blocks, lang)
     for block in blocks:
         writer.write(block)
@@ -50,21 +51,20 @@ class _Writer:
         self.style_ids = {name: self.document.styles[name].style_id for name in STYLES}
         self.last: Any = None  # the paragraph just written
         self.prose: Any = None  # this section's latest prose, which points to the tables and figures after it
-        self.numbers, self.targets, count = {}, {}, Counter[type]()
-        for block in blocks:
-            if isinstance(block, Table | Figure):
-                count[type(block)] += 1
-                self.numbers[id(block)] = count[type(block)]
-                if block.name == "themes":
-                    self.targets[THEMES_TABLE if isinstance(block, Table) else THEMES_FIGURE] = block
+        self.bookmark_ids = count()
+        self.targets = {
+            (THEMES_TABLE if isinstance(block, Table) else THEMES_FIGURE).to(lang): block
+            for block in blocks
+            if isinstance(block, Table | Figure) and block.name == "themes"
+        }
         footer = self.document.sections[0].footer.paragraphs[0]
         footer._p.append(_field("PAGE", 1))
         self.document.core_properties.created = self.document.core_properties.modified = datetime.now(UTC)
 
     def write(self, block: Block) -> None:
         match block:
-            case Heading(level, _, text, numbered):
-                style = {1: "Title", 2: "Heading 1" if numbered else "Unnumbered Heading", 3: "Heading 2"}[level]
+            case Heading(level, _, text):
+                style = {1: "Title", 2: "Heading 1" if block.numbered else "Unnumbered Heading", 3: "Heading 2"}[level]
                 self._paragraph(style, text)
             case Paragraph(text, "reference", italic):
                 paragraph = self._paragraph("Bibliography")
@@ -105,8 +105,8 @@ class _Writer:
             self._paragraph("Note", NOTE.to(self.lang) + note if note else "")
 
     def _caption(self, block: Table | Figure, title: str, with_next: bool) -> None:
-        kind, number, paragraph = KINDS[type(block)].to(self.lang), self.numbers[id(block)], self._paragraph("Caption")
-        mark = list(self.numbers).index(id(block))
+        kind, number, paragraph = KINDS[type(block)].to(self.lang), block.number, self._paragraph("Caption")
+        mark = next(self.bookmark_ids)
         paragraph._p.append(element("bookmarkStart", id=mark, name=self._bookmark(block)))
         self._run(paragraph, f"{kind} ")
         paragraph._p.extend([_field(f"SEQ {kind} \\* ARABIC", number), element("bookmarkEnd", id=mark)])
@@ -114,10 +114,10 @@ class _Writer:
         paragraph.paragraph_format.keep_with_next = with_next
 
     def _bookmark(self, block: Table | Figure) -> str:
-        return f"_Ref{KINDS[type(block)]}{self.numbers[id(block)]}"
+        return f"_Ref{KINDS[type(block)]}{block.number}"
 
     def _refer(self, paragraph: Any, block: Table | Figure) -> None:
-        label = f"{KINDS[type(block)].to(self.lang)} {self.numbers[id(block)]}"
+        label = f"{KINDS[type(block)].to(self.lang)} {block.number}"
         paragraph._p.append(_field(f"REF {self._bookmark(block)} \\h", label))
 
     def _picture(self, figure: Figure, title: str) -> None:
@@ -159,10 +159,9 @@ class _Writer:
         return self.last
 
     def _add(self, paragraph: Any, text: str) -> None:
-        marks = {mark.to(self.lang): block for mark, block in self.targets.items()}
         for part in re.split(f"({THEMES_TABLE.to(self.lang)}|{THEMES_FIGURE.to(self.lang)})", self._said(text)):
-            if part in marks:
-                self._refer(paragraph, marks[part])
+            if part in self.targets:
+                self._refer(paragraph, self.targets[part])
             elif part:
                 self._run(paragraph, part)
 
