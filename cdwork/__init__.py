@@ -1,8 +1,10 @@
 """Themes from co-word matrices: read a file, build its network, detect communities, show the evidence."""
 
+import sys
+from types import ModuleType
 from typing import Any
 
-from cdwork.garbage import imported
+from cdwork._util.garbage import imported
 
 __version__ = "0.1.0"
 
@@ -13,44 +15,44 @@ _HOMES = {
     "Network": "model",
     "Partition": "model",
     "read": "readers",
-    "edit": "readers",
+    "edit": "edit.corpus",
     "network": "graph.build",
     "lfr": "graph.lfr",
     "available": "methods.detection",
     "detect": "methods.detection",
     "cut": "methods.detection",
-    "revise": "revising",
+    "revise": "edit.themes",
     "app": "workbench.page",
     "evaluate": "evidence.scores",
     "stability": "evidence.stability",
     "significance": "evidence.significance",
     "sweep": "evidence.sweep",
     "compare": "evidence.comparison",
-    "themes": "tables.themes",
-    "bridges": "tables.themes",
-    "strategic": "tables.themes",
-    "synonyms": "tables.synonyms",
-    "documents": "tables.documents",
-    "summary": "tables.structure",
-    "centrality": "tables.structure",
-    "frequencies": "tables.matrices",
-    "matrix": "tables.matrices",
-    "mds": "tables.matrices",
-    "periods": "tables.periods",
-    "trends": "tables.time",
-    "timeline": "tables.time",
-    "bursts": "tables.bursts",
-    "evolution": "tables.evolution",
-    "crosstab": "tables.groups",
-    "distinctive": "tables.groups",
-    "leaders": "tables.leaders",
-    "coauthors": "tables.leaders",
-    "context": "tables.context",
-    "describe": "tables.methods_paragraph",
+    "themes": "analysis.themes",
+    "bridges": "analysis.themes",
+    "strategic": "analysis.themes",
+    "synonyms": "analysis.synonyms",
+    "documents": "analysis.documents",
+    "summary": "analysis.structure",
+    "centrality": "analysis.structure",
+    "frequencies": "analysis.matrices",
+    "matrix": "analysis.matrices",
+    "mds": "analysis.matrices",
+    "periods": "analysis.time.periods",
+    "trends": "analysis.time.trends",
+    "timeline": "analysis.time.trends",
+    "bursts": "analysis.time.bursts",
+    "evolution": "analysis.time.evolution",
+    "crosstab": "analysis.groups.differences",
+    "distinctive": "analysis.groups.differences",
+    "leaders": "analysis.literature.leaders",
+    "coauthors": "analysis.literature.leaders",
+    "context": "analysis.context",
+    "describe": "report.writeup.methods",
     "view": "plot.explorer",
     "Report": "report.document",
-    "check_parameters": "parameters",
-    "notebook_settings": "parameters",
+    "check_parameters": "workspace.parameters",
+    "notebook_settings": "workspace.parameters",
     "Settings": "settings",
     "sample": "workspace",
     "save": "export",
@@ -67,3 +69,13 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return sorted(__all__)
+
+
+class _Package(ModuleType):
+    def __setattr__(self, name: str, value: Any) -> None:
+        """Importing the folder `edit` would otherwise put it in the place of the function `edit`."""
+        if not (name in _HOMES and isinstance(value, ModuleType)):
+            super().__setattr__(name, value)
+
+
+sys.modules[__name__].__class__ = _Package

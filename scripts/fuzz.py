@@ -102,7 +102,7 @@ def damaged(data: bytes, rng: random.Random) -> bytes:
     parts = re.split(rng.choice([rb"(\n)", rb"([\n,;\t])", rb"(\d+)", rb"([\s,;<>\"={}])"]), data)
     here, there, piece = rng.randrange(len(parts)), rng.randrange(len(parts)), rng.choice(PIECES)
     changes = {"delete": 3, "replace": 5, "insert": 4, "copy": 3, "cut": 1, "everywhere": 2, "byte": 1, "run": 0.5}
-    match rng.choices(list(changes), list(changes.values()))[0]:
+    match rng.options(list(changes), list(changes.values()))[0]:
         case "delete":
             del parts[here : here + rng.choice([1, 2, 10])]
         case "replace":

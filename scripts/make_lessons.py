@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from cdwork.lessons import notebook
+from cdwork.workspace.lessons import notebook
 
 ROOT = Path(__file__).resolve().parent.parent
 

@@ -5,8 +5,8 @@ import numpy as np
 import pandas as pd
 from made import QUICK, command, selection_file, text_of
 
-from cdwork import manifest
-from cdwork.report.submissions import submissions
+from cdwork.cli.submissions import submissions
+from cdwork.workspace import manifest
 
 
 def test_the_index_accounts_for_every_student(home):

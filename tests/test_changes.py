@@ -10,8 +10,8 @@ from made import QUICK, command, corpus, page_text
 from scipy import stats
 
 import cdwork as cd
+from cdwork.analysis.groups.group_by import balanced, comparable
 from cdwork.evidence.proportions import differs, drifts, exceeds, holm, wilson
-from cdwork.tables.grouping import balanced, comparable
 
 
 @pytest.fixture(scope="module")

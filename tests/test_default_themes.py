@@ -11,7 +11,7 @@ from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
 
 import cdwork as cd
-from cdwork import counting
+from cdwork._util import pair_counts as counting
 from cdwork.methods.smoothed_leiden import follow_documents, merge_faint, smooth
 
 

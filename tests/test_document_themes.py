@@ -14,9 +14,9 @@ from scipy import sparse
 from sklearn.metrics import adjusted_mutual_info_score as ami
 
 import cdwork as cd
-from cdwork.learning import fitting
-from cdwork.learning.affinity import affinities
-from cdwork.learning.start import singular_vectors
+from cdwork.topics import learner as fitting
+from cdwork.topics.affinity import affinities
+from cdwork.topics.start import singular_vectors
 
 
 def found(part):

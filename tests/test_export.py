@@ -12,7 +12,7 @@ from made import AWKWARD, corpus, random_graph, selection_file, weights
 from python_calamine import CalamineWorkbook
 
 import cdwork as cd
-from cdwork.publishing import publish, staging
+from cdwork.workspace.safe_writing import publish, staging
 
 
 @pytest.fixture(scope="module", params=["auto", "conditional"])

@@ -12,7 +12,7 @@ import psutil
 import pytest
 from made import selection_file, snapshot
 
-from cdwork import manifest
+from cdwork.workspace import manifest
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals and limits")
 

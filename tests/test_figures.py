@@ -16,7 +16,7 @@ import cdwork as cd
 from cdwork.plot.canvas import GREY, INK, colours
 from cdwork.plot.layout import layout
 from cdwork.plot.outlines import outlined
-from cdwork.plot.printing import printed
+from cdwork.plot.page_layout import printed
 
 
 def drawn_texts(figure):

@@ -13,9 +13,10 @@ from made import command, corpus, keyword_table, selection_file
 from traitlets.config import Config
 
 import cdwork as cd
-from cdwork import lessons, workspace
+from cdwork import workspace
 from cdwork.messages import speak_in_notebook, speaking
-from cdwork.parameters import assigned
+from cdwork.workspace import lessons
+from cdwork.workspace.parameters import assigned
 
 SMALL = {"runs": 4, "shuffles": 9, "nodes": 200, "repeats": 1, "epochs": 10}
 SOURCES = sorted(ROOT.glob("lessons/*.txt"))

@@ -21,7 +21,7 @@ pytestmark = pytest.mark.xdist_group("report")
 def shown(monkeypatch):
     """Runs a report's sections in this process, and gives their text."""
     blocks = []
-    monkeypatch.setattr("cdwork.report.notebook.publish_display_data", lambda data, *_: blocks.append(data))
+    monkeypatch.setattr("cdwork.report.render.notebook.publish_display_data", lambda data, *_: blocks.append(data))
 
     def run(source, *sections, **options):
         report = cd.Report(source, **QUICK | options)

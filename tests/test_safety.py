@@ -10,8 +10,8 @@ import pytest
 from made import command, corpus, selection_file, snapshot
 
 import cdwork as cd
-from cdwork.privacy import masked
-from cdwork.report.running import QUOTED_PATH
+from cdwork.cli.notebook_run import QUOTED_PATH
+from cdwork.text.privacy import masked
 
 QUICK = ["-p", "compare", "false", "-p", "runs", "0", "-p", "shuffles", "0"]
 

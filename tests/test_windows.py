@@ -8,8 +8,8 @@ import pytest
 from made import QUICK, command, corpus, snapshot
 
 import cdwork as cd
-from cdwork import launcher
 from cdwork.messages import speaking
+from cdwork.workspace import launcher
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from PIL import Image
 from scipy import sparse
 
 import cdwork as cd
-from cdwork.tables import references
+from cdwork.report.writeup import references
 
 pytestmark = pytest.mark.xdist_group("report")
 

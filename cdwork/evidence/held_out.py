@@ -5,15 +5,15 @@ from itertools import islice
 import numpy as np
 from scipy import sparse
 
+from cdwork._util.jit import one_thread
 from cdwork.evidence.resampling import SIGNIFICANCE, by_length, traded
 from cdwork.graph.quality import modularity_of
-from cdwork.jit import one_thread
-from cdwork.learning import leading
-from cdwork.learning.features import Documents, features
-from cdwork.learning.fitting import Learner
-from cdwork.learning.themes import material
 from cdwork.messages import progress
 from cdwork.model import Corpus, entry_rows
+from cdwork.topics import leading_words
+from cdwork.topics.features import DistinctDocuments, features
+from cdwork.topics.learner import Learner
+from cdwork.topics.topic_model import material
 
 MOST_TESTED = 40_000  # words in the documents that are tested, beyond the first fifty; more only take longer
 
@@ -36,7 +36,7 @@ def held_out_test(corpus: Corpus, k: int | None, shuffles: int, seed: int) -> tu
         )
 
 
-def _learn(documents: Documents, k: int | None, seed: int) -> np.ndarray:
+def _learn(documents: DistinctDocuments, k: int | None, seed: int) -> np.ndarray:
     """Each word's theme, or -1 for a word that these documents hold too seldom to tell."""
     described = features(documents.counts, documents.ingredients)
     rows, labels = np.flatnonzero(np.diff(described.indptr)), np.full(described.shape[0], -1)
@@ -47,7 +47,7 @@ def _learn(documents: Documents, k: int | None, seed: int) -> np.ndarray:
         scores = learner.scores(k and min(k, len(rows) // 2))
     labels[rows] = scores.argmax(axis=1)
     held = np.bincount(documents.counts.indices, minlength=len(documents.words))
-    return np.where(held > 1, leading.word_themes(documents, labels, scores.shape[1]).theme, -1)
+    return np.where(held > 1, leading_words.word_themes(documents, labels, scores.shape[1]).theme, -1)
 
 
 def _modularity(documents: sparse.csr_array, themes: np.ndarray) -> float:

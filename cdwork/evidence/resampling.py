@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from cdwork._util.jit import in_threads, kernel, one_thread
 from cdwork.graph.build import rebuild, unpruned
-from cdwork.jit import in_threads, kernel, one_thread
-from cdwork.learning.fitting import MOST_DOCUMENTS
-from cdwork.learning.themes import document_vectors, material
 from cdwork.messages import InputError, Text, progress
 from cdwork.methods.detection import WORD_METHOD, detect
 from cdwork.model import Corpus, Network, Partition, entry_rows, frozen, reordered, with_values
+from cdwork.topics.learner import MOST_DOCUMENTS
+from cdwork.topics.topic_model import document_vectors, material
 
 Draws = Callable[[Network, np.random.Generator], Iterator[Corpus | Network]]
 STABILITY, SIGNIFICANCE = Text("Stability", "稳定性检验"), Text("Significance", "显著性检验")

@@ -7,7 +7,6 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from cdwork.evidence.matching import matches
 from cdwork.evidence.resampling import (
     STABILITY,
     Draws,
@@ -16,6 +15,7 @@ from cdwork.evidence.resampling import (
     resampled_documents,
     resampled_word_themes,
 )
+from cdwork.graph.overlap import matches
 from cdwork.messages import InputError, Text, listing
 from cdwork.methods.detection import each_assigned
 from cdwork.methods.registry import method_used

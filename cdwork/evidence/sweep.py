@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cdwork._util.jit import in_threads
 from cdwork.evidence.resampling import MOST_THREADS
 from cdwork.evidence.scores import nmi
 from cdwork.graph.build import as_network, measure_used, network
 from cdwork.graph.measures import MEASURES
-from cdwork.jit import in_threads
 from cdwork.messages import InputError, Text, progress
 from cdwork.methods.detection import WORD_METHOD, detect, each_assigned
 from cdwork.model import Corpus, Network, Partition

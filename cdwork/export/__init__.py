@@ -1,5 +1,5 @@
 """Results -> files for Excel, Gephi, VOSviewer and Pajek."""
 
-from cdwork.export.saving import save
+from cdwork.export.files import save
 
 __all__ = ["save"]

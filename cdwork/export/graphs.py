@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from cdwork.analysis.all_tables import word_table
 from cdwork.export import sheets
 from cdwork.methods.detection import detect, each_assigned
 from cdwork.model import Network, Partition
 from cdwork.plot.canvas import colours
 from cdwork.plot.layout import layout
-from cdwork.tables.gathering import word_table
 
 VOSVIEWER_CLUSTERS = 1000
 NAME_TOKEN = re.compile("[-.:_0-9A-Za-z\u4e00-\u9fa5]+")  # what every edition of XML allows in a GraphML id

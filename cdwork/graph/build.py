@@ -7,10 +7,10 @@ import numpy as np
 
 from cdwork.graph.measures import MEASURES, Pairs
 from cdwork.graph.pruning import RULES
-from cdwork.learning.themes import drawn_from, material
 from cdwork.messages import InputError, Text, listing, unknown
 from cdwork.model import Corpus, Network, Partition, Source, reordered, sort_order, with_values
 from cdwork.options import Count, NonNegative, check, checked
+from cdwork.topics.topic_model import drawn_from, material
 
 DEFAULT_MEASURE, DEFAULT_RULE, DEFAULT_TOP = "excess", "neighbours", 150
 MOST_WORDS = 10_000  # a corpus of more could have 50 million pairs

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from cdwork.jit import kernel
+from cdwork._util.jit import kernel
 from cdwork.messages import InputError, Text
 from cdwork.model import Corpus, entry_rows
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from cdwork.jit import csr_parts, kernel
+from cdwork._util.jit import csr_parts, kernel
 from cdwork.messages import InputError, Text
 from cdwork.model import entry_rows
 from cdwork.options import Count, NonNegative, Share

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from cdwork.jit import ONE_IF, csr_parts, kernel
+from cdwork._util.jit import ONE_IF, csr_parts, kernel
 
 
 def tally(weights: sparse.csr_array, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

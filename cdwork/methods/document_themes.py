@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 
 from cdwork.graph.build import rebuild
-from cdwork.learning import leading
-from cdwork.learning.copies import MOSTLY, copied_shares
-from cdwork.learning.themes import FEWEST_DOCUMENTS, Material, Themes, document_vectors, drawn_from, material
 from cdwork.messages import InputError, Text, listing
 from cdwork.methods.registry import Found, Graph, method
 from cdwork.methods.smoothed_leiden import smoothed_leiden
 from cdwork.methods.works import Work
 from cdwork.model import Corpus
 from cdwork.options import Count, Positive
+from cdwork.topics import leading_words
+from cdwork.topics.copies import MOSTLY, copied_shares
+from cdwork.topics.topic_model import FEWEST_DOCUMENTS, Material, Themes, document_vectors, drawn_from, material
 
 LEADING, NEEDED = 5, 3  # a network serves if it has this many of each theme's leading words
 NO_DOCUMENTS = Text(
@@ -88,7 +88,7 @@ def document_themes(
 
 
 def _covers(source: Material, themes: Themes, columns: np.ndarray) -> bool:
-    leads = leading.ranks(themes.words, source.eligible) < LEADING
+    leads = leading_words.ranks(themes.words, source.eligible) < LEADING
     wanted = np.bincount(themes.words.theme[leads], minlength=themes.k)
     held = np.bincount(themes.words.theme[columns][leads[columns]], minlength=themes.k)
     return bool((held >= np.minimum(wanted, NEEDED)).all())
@@ -102,7 +102,7 @@ def _assignment(corpus: Corpus, source: Material, themes: Themes) -> pd.DataFram
 
 
 def _copied(source: Material, themes: Themes, theme: int, share: float) -> Text:
-    places = np.where(themes.words.theme == theme, leading.ranks(themes.words, source.eligible), np.inf)
+    places = np.where(themes.words.theme == theme, leading_words.ranks(themes.words, source.eligible), np.inf)
     words = [source.documents.words[n] for n in np.argsort(places, kind="stable")[: min(3, np.isfinite(places).sum())]]
     return Text(
         f"The theme of {listing(words)} is made of near-copies ({share:.0%} of its documents), such as adverts or "

@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from cdwork.jit import ONE_IF, kernel
+from cdwork._util.jit import ONE_IF, kernel
 from cdwork.messages import Text, progress
 from cdwork.methods.hierarchy import check_k, from_removals
 from cdwork.methods.paths import FAR, Links, edge_betweenness, links, search, spread

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from cdwork.libraries import compiled
+from cdwork._util.libraries import compiled
 from cdwork.messages import Text
 from cdwork.methods.hierarchy import Hierarchy
 from cdwork.methods.registry import Found, Graph, TooLarge, method

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from cdwork.jit import ONE_IF, csr_parts, in_threads, kernel
+from cdwork._util.jit import ONE_IF, csr_parts, in_threads, kernel
 from cdwork.messages import InputError, Text
 from cdwork.methods.registry import METHODS, Found, Graph, method
 from cdwork.methods.works import Work

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdwork.jit import ONE_IF, kernel
+from cdwork._util.jit import ONE_IF, kernel
 
 FAR = 2**30  # the hops to a node that cannot be reached
 

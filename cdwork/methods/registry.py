@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from cdwork.libraries import compiled
+from cdwork._util.libraries import compiled
 from cdwork.messages import InputError, Text, spaced
 from cdwork.methods.works import Work
 from cdwork.model import Corpus, Network, Partition, entry_rows, frozen, reordered, with_values, word_index

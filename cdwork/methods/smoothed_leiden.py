@@ -6,10 +6,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy import sparse
 
+from cdwork._util.jit import csr_parts, kernel
 from cdwork.graph.measures import activities
 from cdwork.graph.pruning import neighbours
 from cdwork.graph.quality import modularity, tally
-from cdwork.jit import csr_parts, kernel
 from cdwork.messages import Text
 from cdwork.methods.exact_number import exactly, real_themes
 from cdwork.methods.igraph_methods import best_leiden, leiden

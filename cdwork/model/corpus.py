@@ -12,7 +12,7 @@ from scipy import sparse
 from cdwork.messages import InputError, Text, listing
 from cdwork.model.arrays import frozen, owned, sort_order, with_values
 from cdwork.model.result import Result, Source
-from cdwork.privacy import masked
+from cdwork.text.privacy import masked
 
 THIS = Text("This", "这一项")
 
@@ -122,7 +122,7 @@ class Corpus(Result):
                 "Add its export's co-word matrix (共词矩阵) or selection matrix (选词矩阵).",
                 f"{self.source.name} 是词表，看不出哪些词共同出现。请加入同一次导出的共词矩阵或选词矩阵。",
             )
-        from cdwork.counting import shared_documents  # numba is slow to import
+        from cdwork._util.pair_counts import shared_documents  # numba is slow to import
 
         return frozen(shared_documents(self.present))
 

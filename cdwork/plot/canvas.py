@@ -16,7 +16,7 @@ from cycler import cycler
 from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.textpath import text_to_path
 
-from cdwork.evidence.matching import matches
+from cdwork.graph.overlap import matches
 from cdwork.messages import NOTHING, InputError, Text, said
 from cdwork.model import Partition
 from cdwork.options import checked

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.colors import to_rgb
 
+from cdwork.analysis.matrices import corpus_of, frequencies
 from cdwork.model import Partition
 from cdwork.options import Count
 from cdwork.plot.canvas import (
@@ -22,7 +23,6 @@ from cdwork.plot.canvas import (
     write,
 )
 from cdwork.plot.layout import LINE, untangle
-from cdwork.tables.matrices import corpus_of, frequencies
 
 LARGEST_FONT, INKED = 40, 52_000  # points; the square points that the words may cover
 SQUEEZE = np.array([4, 2.4])  # words spiral out in a squeezed plane, so that the cloud comes out wide

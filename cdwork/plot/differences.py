@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.collections import LineCollection, PolyCollection
 
+from cdwork.analysis.groups import differences as group_tables
+from cdwork.analysis.time.periods import Periods
 from cdwork.evidence.significance import ALPHA
 from cdwork.graph.build import rebuild
 from cdwork.messages import InputError, Lang, Text, language_of
@@ -30,8 +32,6 @@ from cdwork.plot.canvas import (
 from cdwork.plot.layout import LINE, Layout, layout
 from cdwork.plot.networks import Panel, side_by_side
 from cdwork.plot.time import MOST_PANELS, trends
-from cdwork.tables import groups as group_tables
-from cdwork.tables.periods import Periods
 
 ROW, NAMES, FONT = 13, 132, 7.5  # points
 MOST_NETWORKS, MOST_NAMED = 6, 30

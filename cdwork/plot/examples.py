@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from cdwork.analysis.context import spellings
+from cdwork.analysis.documents import leading_words
 from cdwork.model import Corpus
-from cdwork.tables.context import spellings
-from cdwork.tables.documents import leading_words
 
 MARK = "\x01"  # stands before and after each word to highlight
 REACH = 28  # characters on each side of a word

@@ -18,7 +18,7 @@ from cdwork.options import checked
 from cdwork.plot.canvas import GREY, colours, label, theme_labels
 from cdwork.plot.examples import examples
 from cdwork.plot.layout import layout
-from cdwork.privacy import masked
+from cdwork.text.privacy import masked
 
 MOST_EDGES, MOST_UNDRAWN = 60_000, 10_000
 WORDING = {

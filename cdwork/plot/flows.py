@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.collections import PolyCollection
 
+from cdwork.analysis.time import evolution as evolution_tables
 from cdwork.messages import InputError, Lang, language_of
 from cdwork.plot.canvas import GREY, PAGE, Figure, figure, fitted, on_points, shade, styled, write
-from cdwork.tables import evolution as evolution_tables
 
 MOST_THEMES = 24  # of a period
 FONT, LEAST_HEIGHT, GAP, RIBBON = 7, 11, 4, 62  # points

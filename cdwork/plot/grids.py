@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.patches import Rectangle
 
+from cdwork.analysis.matrices import matrix
 from cdwork.graph.measures import MEASURES
 from cdwork.messages import InputError, Lang, Text, said
 from cdwork.methods.registry import title_of
@@ -27,7 +28,6 @@ from cdwork.plot.canvas import (
     themes_of,
     write,
 )
-from cdwork.tables.matrices import matrix
 
 MOST_BARS, MOST_STACKED = 300, 40
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.collections import LineCollection
 
+from cdwork.analysis import matrices, themes
 from cdwork.messages import Lang, Text
 from cdwork.model import Partition
 from cdwork.options import Count
@@ -25,7 +26,6 @@ from cdwork.plot.canvas import (
 )
 from cdwork.plot.keys import MOST_IN_LEGEND, Mark, draw_marks, marks, theme_key
 from cdwork.plot.layout import LINE, importance, spiral
-from cdwork.tables import matrices, themes
 
 FONT = 7.5  # points
 SPOTS = 250, 2500  # the places tried for a label, at first and at most

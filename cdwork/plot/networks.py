@@ -36,7 +36,7 @@ from cdwork.plot.canvas import (
 from cdwork.plot.edges import EACH_KEEPS, backbone, draw_arrows, draw_edges, thinning
 from cdwork.plot.keys import Mark, draw_marks, marks, theme_key
 from cdwork.plot.layout import Layout, layout
-from cdwork.plot.printing import Printed, printed, unscaled
+from cdwork.plot.page_layout import Printed, printed, unscaled
 
 UNSURE = 0.5  # a word that stays with its theme less often
 FAINT = "#dedede"  # words not yet in play

@@ -8,6 +8,11 @@ import pandas as pd
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.ticker import MaxNLocator
 
+from cdwork.analysis.groups.differences import shares
+from cdwork.analysis.time import bursts as burst_tables
+from cdwork.analysis.time import trends as time_tables
+from cdwork.analysis.time.periods import by_time
+from cdwork.analysis.time.periods import periods as period_table
 from cdwork.evidence.significance import ALPHA
 from cdwork.messages import InputError, Lang, Text, language_of
 from cdwork.model import Partition
@@ -29,11 +34,6 @@ from cdwork.plot.canvas import (
     write,
 )
 from cdwork.settings import TimeUnit
-from cdwork.tables import bursts as burst_tables
-from cdwork.tables import time as time_tables
-from cdwork.tables.groups import shares
-from cdwork.tables.periods import by_time
-from cdwork.tables.periods import periods as period_table
 
 MOST_PANELS, PANEL_HEIGHT = 24, 74
 FEW = 20  # documents; a period with fewer does not set the scale

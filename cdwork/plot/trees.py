@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.collections import LineCollection
 
+from cdwork.analysis.matrices import matrix
 from cdwork.messages import InputError, Lang, Text
 from cdwork.model import Partition
 from cdwork.options import Count
@@ -24,7 +25,6 @@ from cdwork.plot.canvas import (
 from cdwork.plot.curves import COMMUNITIES, count_axis
 from cdwork.plot.keys import draw_marks, marks
 from cdwork.plot.layout import importance
-from cdwork.tables.matrices import matrix
 
 ROW, FONT, MIXED = 9.4, 7.5, "#6e6e6e"
 

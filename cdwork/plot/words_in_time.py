@@ -6,6 +6,8 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.collections import LineCollection
 
+from cdwork.analysis.time import trends as time_tables
+from cdwork.analysis.time.periods import Periods, by_time
 from cdwork.messages import Lang, Text
 from cdwork.model import Partition
 from cdwork.plot.canvas import (
@@ -25,11 +27,9 @@ from cdwork.plot.canvas import (
 )
 from cdwork.plot.keys import Mark
 from cdwork.plot.networks import draw_printed
-from cdwork.plot.printing import printed
+from cdwork.plot.page_layout import printed
 from cdwork.plot.time import MOST_PANELS, spaced_ticks
 from cdwork.settings import TimeUnit
-from cdwork.tables import time as time_tables
-from cdwork.tables.periods import Periods, by_time
 
 FONT, LANE, NAMES = 7, 8.6, 96  # points: the words, a line of them, and the column of the themes' names
 

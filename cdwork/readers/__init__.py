@@ -1,7 +1,6 @@
 """From a user's files to a Corpus or a Network."""
 
-from cdwork.readers.editing import edit
 from cdwork.readers.folders import exports
-from cdwork.readers.reading import read
+from cdwork.readers.sources import read
 
-__all__ = ["edit", "exports", "read"]
+__all__ = ["exports", "read"]

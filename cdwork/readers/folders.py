@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterable
 from pathlib import Path, PurePath
 
-from cdwork import manifest, workspace
+from cdwork import workspace
 from cdwork.messages import InputError, Text, joined
 from cdwork.readers.formats.files import NOT_DATA, SUFFIXES, is_data, system_faults
+from cdwork.workspace import manifest
 
 PathLike = str | os.PathLike[str]
 GOOSEEKER_TABLE = re.compile("(共词矩阵|共现矩阵|选词矩阵|选词匹配|分词效果|选词结果|词频|(正文|句子)?情感分析)表?")

@@ -9,15 +9,15 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from cdwork.manifest import checksum
 from cdwork.messages import InputError
 from cdwork.model import Corpus
 from cdwork.readers import folders
 from cdwork.readers.formats import delimited, files, workbooks
-from cdwork.readers.formats.tables import Table
+from cdwork.readers.formats.tables import Grid
 from cdwork.text.cleaning import HAN_RANGE, heading, word
 from cdwork.text.spellings import respelt
 from cdwork.workspace import names_a_file
+from cdwork.workspace.manifest import checksum
 
 Synonyms: TypeAlias = dict[str, str] | dict[str, list[str]] | str | pd.DataFrame
 COMMA = re.compile("[,，、;；\t\n]")
@@ -151,7 +151,7 @@ def _headed_rows(path: folders.PathLike) -> tuple[list[str], list[list[str]]]:
         table = next(delimited.readings(file, encoding, ",")) if file.suffix == ".csv" else None
         if table is None or not table.head or len(table.columns) == 1:
             lines = [COMMA.split(line.rstrip("\n")) for line in file.lines(encoding)]
-            table = Table(file.name, lambda: enumerate(lines, 1))
+            table = Grid(file.name, lambda: enumerate(lines, 1))
     rows = [[*dropwhile(not_, map(word, cells))] for _, cells in (table.rows() if table else ())]
     if not rows:
         raise file.empty_error()

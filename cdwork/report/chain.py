@@ -5,14 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from cdwork.edit.corpus import edit
+from cdwork.edit.themes import revise
 from cdwork.graph.build import DEFAULT_RULE, network
 from cdwork.graph.pruning import RULES
 from cdwork.messages import InputError, listing
 from cdwork.methods.detection import detect
 from cdwork.methods.registry import changed_options
 from cdwork.model import Corpus, Network, Partition
-from cdwork.readers import edit, read
-from cdwork.revising import revise
+from cdwork.readers import read
 from cdwork.settings import Settings
 
 

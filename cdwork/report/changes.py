@@ -5,19 +5,19 @@ from functools import cached_property
 
 import pandas as pd
 
+from cdwork.analysis.groups.differences import crosstab, distinctive, groups_of, shares
+from cdwork.analysis.groups.group_by import Groups
+from cdwork.analysis.literature.leaders import ROLES, has_names, leaders
+from cdwork.analysis.time.bursts import bursts
+from cdwork.analysis.time.evolution import evolution
+from cdwork.analysis.time.periods import Periods, by_time, has_time, periods
+from cdwork.analysis.time.slices import slices
+from cdwork.analysis.time.trends import timeline, trends
 from cdwork.messages import NOTHING, InputError, Text
 from cdwork.model import PAPER, Partition
+from cdwork.report.writeup import references
+from cdwork.report.writeup.references import Citations
 from cdwork.settings import Settings
-from cdwork.tables import references
-from cdwork.tables.bursts import bursts
-from cdwork.tables.evolution import evolution
-from cdwork.tables.grouping import Groups
-from cdwork.tables.groups import crosstab, distinctive, groups_of, shares
-from cdwork.tables.leaders import ROLES, has_names, leaders
-from cdwork.tables.periods import Periods, by_time, has_time, periods
-from cdwork.tables.references import Citations
-from cdwork.tables.slices import slices
-from cdwork.tables.time import timeline, trends
 
 FOR_A_PERIOD = 100  # documents, on average, before a report finds a period's own themes unasked
 MOST_LEADERS = 200

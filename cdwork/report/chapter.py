@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from cdwork.analysis.documents import passage
 from cdwork.messages import NOTHING, Text, counted, joined, listing
 from cdwork.report.blocks import Block, Figure, Heading, Paragraph, prose
 from cdwork.report.results import Results
 from cdwork.report.sections import coword, findings, write_up
 from cdwork.report.sections.common import theme_name
-from cdwork.tables.documents import passage
 
 TITLE = Text("A Co-word Analysis of Themes", "基于共词分析的主题研究")
 STEPS = {

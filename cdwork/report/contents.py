@@ -6,18 +6,18 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from cdwork.export import sheets
+from cdwork.export.files import contents
 from cdwork.export.graphs import edge_table, node_table
-from cdwork.export.saving import contents
 from cdwork.messages import Text, said
 from cdwork.methods.registry import method_name, title_of
 from cdwork.report.blocks import Block, Figure
 from cdwork.report.chapter import chapter
 from cdwork.report.folder import CHAPTER, OPTIONS_FILE, PAGE, SUMMARY
 from cdwork.report.options_file import options_yaml
-from cdwork.report.page import page
+from cdwork.report.render.page import page
+from cdwork.report.render.word import word_file
 from cdwork.report.results import Results
 from cdwork.report.sections.write_up import particulars
-from cdwork.report.word import word
 
 MOST_SHEET_ROWS = 100_000  # more documents or edges go only in a csv, which is far quicker to write
 GRAPH_FILES = ("network.gexf", "network.graphml", "network.net", "vosviewer-map.txt")
@@ -47,7 +47,7 @@ def files(results: Results, blocks: Sequence[Block]) -> dict[str, bytes]:
     found["vosviewer-network.txt"] = found.pop("vosviewer-map-network.txt")
     for each in figures:
         found |= {f"figures/{each.name}.png": each.drawing.png, f"figures/{each.name}.svg": each.drawing.svg}
-    return found | {PAGE: page(blocks, lang).encode(), CHAPTER: word(chapter(results, blocks), lang)}
+    return found | {PAGE: page(blocks, lang).encode(), CHAPTER: word_file(chapter(results, blocks), lang)}
 
 
 def _summary(results: Results) -> dict[str, object]:

@@ -7,19 +7,20 @@ from pathlib import Path
 from typing import Any
 
 from cdwork import workspace
-from cdwork.garbage import older_objects_spared
+from cdwork._util.garbage import older_objects_spared
 from cdwork.messages import Text, said, speaking
 from cdwork.methods.registry import METHODS
 from cdwork.options import declared
 from cdwork.plot.outlines import outlined
-from cdwork.publishing import destination, staging
-from cdwork.report import contents, notebook, places
+from cdwork.report import contents, places
 from cdwork.report.blocks import Block, numbered
 from cdwork.report.chain import analyse, settings_of
 from cdwork.report.folder import CHAPTER, PAGE, own_file, publish_report
+from cdwork.report.render import notebook
 from cdwork.report.results import Results
 from cdwork.report.sections import CHAPTERS
 from cdwork.settings import OPTIONS, Settings
+from cdwork.workspace.safe_writing import destination, staging
 
 
 class Report:

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from cdwork import manifest
 from cdwork.messages import InputError, Text, listing
-from cdwork.publishing import publish, staged
+from cdwork.workspace import manifest
+from cdwork.workspace.safe_writing import publish, staged
 
 PAGE, NOTEBOOK, OPTIONS_FILE = "report.html", "report.ipynb", "options.yaml"
 CHAPTER, SUMMARY = "report.docx", "summary.json"

@@ -10,8 +10,9 @@ from pathlib import Path
 
 import platformdirs
 
-from cdwork import manifest, workspace
+from cdwork import workspace
 from cdwork.settings import Settings
+from cdwork.workspace import manifest
 
 Checksums = Collection[tuple[str, str]]
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from cdwork import plot, workspace
+from cdwork.analysis.all_tables import tables
 from cdwork.evidence.comparison import applicable, attempt, compare
 from cdwork.evidence.resampling import SIGNIFICANCE, STABILITY
 from cdwork.evidence.significance import Significance, significance
@@ -19,9 +20,8 @@ from cdwork.model import Partition
 from cdwork.plot.canvas import Figure
 from cdwork.report.changes import Changes
 from cdwork.report.drawing import Drawing
+from cdwork.report.writeup.methods import WriteUp, write_up
 from cdwork.settings import Settings
-from cdwork.tables.gathering import tables
-from cdwork.tables.methods_paragraph import WriteUp, write_up
 
 # Work is counted from the input's size, never from a clock, so that every machine gives the same report.
 # A unit is roughly a second on a laptop.

@@ -2,8 +2,8 @@
 
 import re
 
-from cdwork.privacy import masked
 from cdwork.text.cleaning import HAN, HAN_RANGE
+from cdwork.text.privacy import masked
 
 JOINT = "; "  # between the names of one record
 BETWEEN_NAMES = re.compile(r"[;；|\n]")

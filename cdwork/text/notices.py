@@ -2,8 +2,8 @@
 
 import re
 
-from cdwork.privacy import masked
 from cdwork.text.cleaning import HAN_RANGE, LINK
+from cdwork.text.privacy import masked
 
 # Each notice, under a pattern that a text must hold to have it. Looking for those first is many times quicker.
 SOCIAL = {

@@ -46,7 +46,7 @@ def offer(control: Any, options: Iterable[Any], value: Any = None) -> None:
     control.value = value if value in values else values[0] if values else None
 
 
-class Panel:
+class Tab:
     """One tab. `show` brings it up to date with the session, and must not act."""
 
     title: Text

@@ -9,10 +9,10 @@ import ipywidgets as w
 import cdwork as cd
 from cdwork import workspace
 from cdwork.messages import Text, said
-from cdwork.publishing import publish, staging
-from cdwork.readers.choices import KINDS, Kind
-from cdwork.workbench.controls import AUTOMATIC, Page, Panel, heading, offer, row, styled, text
-from cdwork.workbench.launching import MOST_UPLOAD_BYTES
+from cdwork.readers.read_options import KINDS, Kind
+from cdwork.workbench.controls import AUTOMATIC, Page, Tab, heading, offer, row, styled, text
+from cdwork.workbench.jupyter_lab import MOST_UPLOAD_BYTES
+from cdwork.workspace.safe_writing import publish, staging
 
 SAMPLES = {
     "papers": Text("Sample: generated papers", "示例：模拟文献"),
@@ -26,7 +26,7 @@ HINT = Text(
 )
 
 
-class DataPanel(Panel):
+class DataPanel(Tab):
     title = Text("Data", "数据")
 
     def __init__(self, page: Page) -> None:

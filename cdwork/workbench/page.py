@@ -11,8 +11,8 @@ from cdwork import workspace
 from cdwork.messages import NOTHING, InputError, Lang, Text, counted, joined, language, said, speaking
 from cdwork.options import checked
 from cdwork.report.folder import OPTIONS_FILE
-from cdwork.workbench import showing
-from cdwork.workbench.controls import Panel, row, styled, text
+from cdwork.workbench import result_tabs
+from cdwork.workbench.controls import Tab, row, styled, text
 from cdwork.workbench.data_panel import DataPanel
 from cdwork.workbench.python_code import python_code
 from cdwork.workbench.report_panel import ReportPanel
@@ -39,9 +39,9 @@ def app(options: str | PathLike[str] | None = None, *, lang: Lang | None = None)
 class Workbench:
     def __init__(self, session: Session) -> None:
         self.session, self.lang = session, language()
-        self._acting, self._started, self._network = True, False, showing.NetworkFrame()
+        self._acting, self._started, self._network = True, False, result_tabs.NetworkFrame()
         self.themes = ThemesPanel(self)
-        self.panels: list[Panel] = [DataPanel(self), WordsPanel(self), self.themes, ReportPanel(self), StepsPanel(self)]
+        self.panels: list[Tab] = [DataPanel(self), WordsPanel(self), self.themes, ReportPanel(self), StepsPanel(self)]
         self.left = w.Tab(
             [w.VBox(each.children) for each in self.panels], titles=[said(each.title) for each in self.panels]
         )
@@ -114,7 +114,9 @@ class Workbench:
             elif front == 2:
                 results[front] = f"<pre>{text(python_code(self.session.options))}</pre>"
             else:
-                results[front] = showing.documents(part, self.themes.chosen) if front else self._network.of(part)
+                results[front] = (
+                    result_tabs.typical_documents(part, self.themes.chosen) if front else self._network.of(part)
+                )
         finally:
             for number, markup in results.items():
                 self.results[number].value = markup

@@ -10,11 +10,11 @@ import ipywidgets as w
 import psutil
 
 import cdwork as cd
+from cdwork.analysis.groups.group_by import comparable
 from cdwork.messages import InputError, Text, said
 from cdwork.report.folder import CHAPTER, PAGE, own_file
 from cdwork.settings import Settings
-from cdwork.tables.grouping import comparable
-from cdwork.workbench.controls import AUTOMATIC, Page, Panel, offer, styled, text
+from cdwork.workbench.controls import AUTOMATIC, Page, Tab, offer, styled, text
 
 WHAT = Text(
     "The report tests the themes against chance and for stability, which the view here does not.",
@@ -23,7 +23,7 @@ WHAT = Text(
 MAKING = Text("Making the report: testing the themes and drawing the figures…", "正在生成报告：检验主题并绘图……")
 
 
-class ReportPanel(Panel):
+class ReportPanel(Tab):
     title = Text("Report", "报告")
 
     def __init__(self, page: Page) -> None:

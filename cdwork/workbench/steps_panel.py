@@ -8,7 +8,7 @@ import ipywidgets as w
 from cdwork.messages import Text, said
 from cdwork.methods.registry import title_of
 from cdwork.settings import DEFAULTS
-from cdwork.workbench.controls import Page, Panel, heading, offer
+from cdwork.workbench.controls import Page, Tab, heading, offer
 
 LABELS = {
     "input": Text("files", "文件"),
@@ -28,7 +28,7 @@ LABELS = {
 }
 
 
-class StepsPanel(Panel):
+class StepsPanel(Tab):
     title = Text("Steps", "步骤")
 
     def __init__(self, page: Page) -> None:

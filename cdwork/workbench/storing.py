@@ -11,9 +11,9 @@ from typing import Any
 import yaml
 
 from cdwork.messages import InputError, Text, language
-from cdwork.publishing import publish, staging
 from cdwork.report.options_file import as_yaml
 from cdwork.settings import DEFAULTS, Settings
+from cdwork.workspace.safe_writing import publish, staging
 
 MOST_UNDONE = 100
 SIGNATURE = "cd.app()"

@@ -7,12 +7,12 @@ from cdwork.messages import InputError, Text, language, said
 from cdwork.methods.registry import METHODS
 from cdwork.model import Partition
 from cdwork.plot.canvas import theme_labels
-from cdwork.workbench.controls import AUTOMATIC, Page, Panel, heading, offer, row, text
+from cdwork.workbench.controls import AUTOMATIC, Page, Tab, heading, offer, row, text
 
 MOST_THEMES = 30  # that the list of numbers offers
 
 
-class ThemesPanel(Panel):
+class ThemesPanel(Tab):
     """A theme is always held by its first word, which is how a revision remembers it."""
 
     title = Text("Themes", "主题")

@@ -9,9 +9,9 @@ import pandas as pd
 import cdwork as cd
 from cdwork.messages import InputError, Text, said
 from cdwork.model import Corpus
-from cdwork.privacy import masked
 from cdwork.readers.wordlists import synonym_map, word_list
-from cdwork.workbench.controls import Page, Panel, heading, offer, row, styled
+from cdwork.text.privacy import masked
+from cdwork.workbench.controls import Page, Tab, heading, offer, row, styled
 
 TICKED, SUGGESTED = 45, 3
 TESTS = {
@@ -24,7 +24,7 @@ TESTS = {
 }
 
 
-class WordsPanel(Panel):
+class WordsPanel(Tab):
     title = Text("Cleaning", "清洗")
 
     def __init__(self, page: Page) -> None:

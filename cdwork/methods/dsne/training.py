@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 from scipy import sparse
 
-from cdwork.jit import one_thread
+from cdwork._util.jit import one_thread
 from cdwork.messages import InputError, progress
 from cdwork.methods.dsne import model
 from cdwork.methods.dsne.kmeans import kmeans

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from cdwork.jit import kernel
+from cdwork._util.jit import kernel
 from cdwork.methods.tscda.merging import one_hot
 
 MOST_SWEEPS = 50

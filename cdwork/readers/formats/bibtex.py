@@ -4,7 +4,7 @@ import logging
 import re
 from itertools import count
 
-from cdwork.garbage import collection_paused
+from cdwork._util.garbage import collection_paused
 from cdwork.messages import InputError
 from cdwork.readers.records import Records
 from cdwork.text.cleaning import word

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from cdwork.messages import InputError
 from cdwork.readers.formats.files import File
-from cdwork.readers.formats.tables import DECIMAL_COMMA, SAMPLE_ROWS, Row, Table
+from cdwork.readers.formats.tables import DECIMAL_COMMA, SAMPLE_ROWS, Grid, Row
 from cdwork.text.cleaning import word
 
 SEPARATORS = "\t,;|，； "
@@ -21,7 +21,7 @@ Quoting = Literal["escaped", "unescaped", "none"]
 csv.field_size_limit(max(csv.field_size_limit(), 2**27))  # a cell can hold a whole article
 
 
-def readings(file: File, encoding: str, separator: str | None) -> Iterator[Table]:
+def readings(file: File, encoding: str, separator: str | None) -> Iterator[Grid]:
     """The file split at each plausible separator, starting with the one that gives the evenest rows."""
     if separator is not None and (len(separator) > 1 or separator in '"\r\n'):
         raise InputError(
@@ -39,7 +39,7 @@ def readings(file: File, encoding: str, separator: str | None) -> Iterator[Table
     for mark in [separator] if separator else sorted(present, key=lambda m: (m == " ", -evenness(m))):
         decimal = "," if mark != "," and _decimal_commas(head, mark) else "."
         quoting = _quoting(file, encoding, mark)
-        table = Table(file.name, partial(_rows, file, encoding, mark, quoting), decimal, mark)
+        table = Grid(file.name, partial(_rows, file, encoding, mark, quoting), decimal, mark)
         if len(file.data) > LARGE and mark in "\t,;" and not re.match("utf.?(16|32)", encoding, re.IGNORECASE):
             table.split_counts = partial(_split_counts, file, encoding, mark, quoting)
         yield table
@@ -52,12 +52,12 @@ def _split_counts(file: File, encoding: str, mark: str, quoting: Quoting, width:
     return _rows(replace(file, data=rest), encoding, mark, quoting), counts
 
 
-def whole_lines(file: File, encoding: str) -> Table:
+def whole_lines(file: File, encoding: str) -> Grid:
     """A table of one column, with a line in each cell."""
-    return Table(file.name, lambda: ((n, [line]) for n, line in enumerate(file.lines(encoding), 1)))
+    return Grid(file.name, lambda: ((n, [line]) for n, line in enumerate(file.lines(encoding), 1)))
 
 
-def single_column(file: File, encoding: str, lines: Table) -> Table:
+def single_column(file: File, encoding: str, lines: Grid) -> Grid:
     """The lines without the quotation marks that Excel puts round some, if that is how they were saved."""
     if not any(cells[0].startswith('"') for _, cells in lines.head):
         return lines
@@ -65,9 +65,9 @@ def single_column(file: File, encoding: str, lines: Table) -> Table:
     return unquoted if unquoted.head and len(unquoted.columns) == 1 else lines
 
 
-def joined_cells(table: Table) -> Table:
+def joined_cells(table: Grid) -> Grid:
     """A table that has a word in each cell, as one column."""
-    return Table(table.name, lambda: ((n, [";".join(map(word, row)) + ";"]) for n, row in table.rows()))
+    return Grid(table.name, lambda: ((n, [";".join(map(word, row)) + ";"]) for n, row in table.rows()))
 
 
 def _quoting(file: File, encoding: str, mark: str) -> Quoting:

@@ -15,10 +15,10 @@ import numpy as np
 
 from cdwork.messages import InputError, Text, listing, said
 from cdwork.model import Network
-from cdwork.readers.choices import KINDS, Choices, source_of
 from cdwork.readers.formats.files import File
 from cdwork.readers.formats.tables import number
 from cdwork.readers.limits import MOST_NODES, MOST_UNLISTED_NODES, NODES, within
+from cdwork.readers.read_options import KINDS, ReadOptions, source_of
 from cdwork.text.cleaning import word
 
 SIGNATURES = {
@@ -42,7 +42,7 @@ def graph_format(start: str) -> str | None:
     return next((name for name, pattern in SIGNATURES.items() if re.search(pattern, start, flags)), None)
 
 
-def graph(file: File, form: str, encoding: str, choices: Choices) -> Network:
+def graph(file: File, form: str, encoding: str, options: ReadOptions) -> Network:
     parse = {"gexf": _gexf, "graphml": _graphml, "gml": _gml, "pajek": _pajek}[form]
     try:
         found = parse(file.text(encoding).lstrip())
@@ -69,7 +69,7 @@ def graph(file: File, form: str, encoding: str, choices: Choices) -> Network:
     words = [f"{label} ({node})" if label in twice else label for node, label in labels.items()]
     position = {node: n for n, node in enumerate(labels)}
     any_arc = any(arc for *_, arc in found.edges)
-    directed = choices.use("directed", any_arc)
+    directed = options.use("directed", any_arc)
     ends, weights = [], []
     for start, end, given, arc in found.edges:
         if start not in position or end not in position:

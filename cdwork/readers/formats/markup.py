@@ -5,7 +5,7 @@ from html import unescape
 from xml.etree import ElementTree
 
 from cdwork.messages import InputError
-from cdwork.readers.formats.tables import Table
+from cdwork.readers.formats.tables import Grid
 from cdwork.readers.records import Records
 from cdwork.text.cleaning import word
 
@@ -20,10 +20,10 @@ def is_html_table(start: str) -> bool:
     return bool(re.match(r"\s*<", start) and re.search(r"<tr\b", after_table, re.IGNORECASE))
 
 
-def html_table(name: str, text: str) -> Table:
+def html_table(name: str, text: str) -> Grid:
     text = NO_CHARACTER.sub("\ufffd", text)
     rows = [[unescape(TAG.sub("", cell)) for cell in CELL.split(row)[1:]] for row in ROW.split(text)[1:]]
-    return Table(name, lambda: enumerate(rows, 1))
+    return Grid(name, lambda: enumerate(rows, 1))
 
 
 def is_notefirst(start: str) -> bool:

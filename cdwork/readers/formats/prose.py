@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from cdwork.messages import InputError, Text
 from cdwork.readers.formats.files import File, archive
-from cdwork.readers.formats.tables import Table
+from cdwork.readers.formats.tables import Grid
 from cdwork.text.cleaning import word
 
 MARKUP = {
@@ -96,7 +96,7 @@ def is_word_file(file: File) -> bool:
         return any(name.startswith("word/") for name in packed.namelist())
 
 
-def word_file(file: File, alone: bool) -> Prose | Table:
+def word_file(file: File, alone: bool) -> Prose | Grid:
     """A Word file's paragraphs, those in its tables too. If it comes `alone` and is mostly one table, that table."""
     import docx
     from docx.opc.exceptions import OpcError
@@ -115,7 +115,7 @@ def word_file(file: File, alone: bool) -> Prose | Table:
         ) from None
     rows = max(tables, key=_size, default=[])
     if len(rows) > 1 and 2 * _size(rows) > _size([lines]):
-        return Table(file.name, lambda: enumerate(rows, 1))
+        return Grid(file.name, lambda: enumerate(rows, 1))
     return Prose(file, [line for line in lines if line])
 
 

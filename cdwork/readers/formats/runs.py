@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from cdwork.jit import kernel
+from cdwork._util.jit import kernel
 from cdwork.readers.formats.tables import TAKEN
 
 ZERO, NINE, NEWLINE, RETURN = b"09\n\r"

@@ -8,9 +8,9 @@ from itertools import islice
 from typing import Any
 
 from cdwork.messages import InputError, Text, listing
-from cdwork.privacy import masked
 from cdwork.text import headings
 from cdwork.text.cleaning import word
+from cdwork.text.privacy import masked
 
 Row = tuple[int, Sequence[Any]]  # its number in the file, and its cells from column A on
 SAMPLE_ROWS = 200
@@ -55,7 +55,7 @@ def header_only(name: str) -> InputError:
     )
 
 
-class Table:
+class Grid:
     """Rows that can be read more than once. `header` and `sample` show its layout, which its reader then checks."""
 
     def __init__(self, name: str, rows: Callable[[], Iterable[Row]], decimal: str = ".", separator: str = "") -> None:

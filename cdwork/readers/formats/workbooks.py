@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 from cdwork.messages import InputError, Text, listing, unknown
 from cdwork.readers.formats.files import File, archive
-from cdwork.readers.formats.tables import Row, Table, letters
+from cdwork.readers.formats.tables import Grid, Row, letters
 from cdwork.readers.limits import MOST_SHEET_CELLS
 
 XLSX, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -25,7 +25,7 @@ def is_workbook(file: File) -> bool:
     return file.data.startswith((XLSX, XLS))
 
 
-def sheets(file: File, wanted: object = None) -> Iterator[Table]:
+def sheets(file: File, wanted: object = None) -> Iterator[Grid]:
     """The wanted sheet, by name or number, or else each visible sheet that holds anything."""
     import python_calamine as calamine
 
@@ -51,7 +51,7 @@ def sheets(file: File, wanted: object = None) -> Iterator[Table]:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             if sheet.start is None:
                 continue
-            table = Table(label, partial(_rows, sheet))
+            table = Grid(label, partial(_rows, sheet))
             if others:
                 table.note(
                     f"Read the sheet {name}, not {listing(others)}; the option sheet changes this.",

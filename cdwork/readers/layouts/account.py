@@ -1,7 +1,7 @@
 """How documents were read, as sentences for a methods paragraph."""
 
 from cdwork.messages import NOTHING, Text, counted, joined, listing
-from cdwork.readers.layouts.choosing import Chosen
+from cdwork.readers.layouts.word_column import Chosen
 from cdwork.readers.records import Records
 
 FIELDS = {

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from enum import IntEnum, auto
 from statistics import mean
 
-from cdwork.readers.formats.tables import Table
+from cdwork.readers.formats.tables import Grid
 from cdwork.readers.records import WEB_OF_SCIENCE, WORD_FIELDS, is_web_of_science
 from cdwork.text import headings
 from cdwork.text.cleaning import HAN, HAN_RANGE, LINK, MISSING, heading
-from cdwork.text.splitting import is_listed
+from cdwork.text.separators import is_listed
 
 IDENTIFIER = "序号|编号|行号|id|no\\.?|index|docs?|docid|documents?|documentid|文档|文档编号|文档id|unnamed:0"
 NUMBERED_KEYWORD = r"(?:关键[词字]|keywords?)\d+"
@@ -64,7 +64,7 @@ def may_hold_words(label: str) -> bool:
     return headings.field_of(label) in (None, *WORD_FIELDS) and not DESCRIPTION.search(label.casefold())
 
 
-def headed_columns(table: Table, fields: Sequence[str] = WORD_FIELDS) -> list[int]:
+def headed_columns(table: Grid, fields: Sequence[str] = WORD_FIELDS) -> list[int]:
     """The columns that hold words and are headed as one of these fields."""
     if is_web_of_science(table.header):
         tags = [WEB_OF_SCIENCE.get(field) for field in fields]
@@ -76,7 +76,7 @@ def headed_columns(table: Table, fields: Sequence[str] = WORD_FIELDS) -> list[in
     ]
 
 
-def wordy_columns(table: Table, least: Wordiness) -> list[int]:
+def wordy_columns(table: Grid, least: Wordiness) -> list[int]:
     """The columns, whatever their headings, whose cells have at least this `wordiness`."""
     return [
         column
@@ -85,11 +85,11 @@ def wordy_columns(table: Table, least: Wordiness) -> list[int]:
     ]
 
 
-def has_sentiment(table: Table) -> bool:
+def has_sentiment(table: Grid) -> bool:
     return any(table.words_in(column) and set(table.values(column)) <= SENTIMENTS for column in table.columns)
 
 
-def identifier_column(table: Table) -> int | None:
+def identifier_column(table: Grid) -> int | None:
     """序号 wherever it stands, or a first column that is headed as an identifier."""
     first = table.columns[0]
     distinct = 2 * len(set(values := table.values(first))) > len(values)  # "id" or "编号" can be a word too
@@ -98,7 +98,7 @@ def identifier_column(table: Table) -> int | None:
     return next(iter(table.named("序号")), None)
 
 
-def naming_column(table: Table) -> int | None:
+def naming_column(table: Grid) -> int | None:
     """The column that tells a matrix's rows apart, with or without a heading that says so."""
     identifier, first, rows = identifier_column(table), table.columns[0], len(table.sample)
     if identifier is not None or first in headed_columns(table):
@@ -108,7 +108,7 @@ def naming_column(table: Table) -> int | None:
     return first if named else None
 
 
-def number_columns(table: Table) -> list[int]:
+def number_columns(table: Grid) -> list[int]:
     """The columns that could each count a word."""
     naming, first = naming_column(table), table.columns[0]
     unfilled = [column for column in table.named("正文|原数据|.*链接") if not table.values(column)]
@@ -126,7 +126,7 @@ def number_columns(table: Table) -> list[int]:
     ]
 
 
-def _is_textual(table: Table, column: int) -> bool:
+def _is_textual(table: Grid, column: int) -> bool:
     """A stray word among counts is a fault to refuse, but a column of nothing else, however sparse, is no count."""
     words, values = table.words_in(column), table.values(column)
     if 2 * words > len(table.sample) or (words == len(values) > 0 and (words > 2 or length(values) > 2)):
@@ -134,7 +134,7 @@ def _is_textual(table: Table, column: int) -> bool:
     return is_statistic(table.header[column]) and any(value.startswith("-") for value in values)
 
 
-def _numbers_rows(table: Table, column: int) -> bool:
+def _numbers_rows(table: Grid, column: int) -> bool:
     values = table.values(column)
     return len(values) >= 3 and values in (list(map(str, range(n, n + len(values)))) for n in (0, 1))
 

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from cdwork.messages import InputError, listing
-from cdwork.readers.formats.tables import BOOLEANS, TAKEN, Table, letters
+from cdwork.readers.formats.tables import BOOLEANS, TAKEN, Grid, letters
 from cdwork.text.cleaning import word
 
 TOTAL = re.compile(r"合计|总计|总和|汇总|(grand )?total|sum", re.IGNORECASE)
@@ -22,7 +22,7 @@ LARGEST_COUNT = 1e15
 class Counts(dict[Any, float]):
     """Each distinct cell is parsed once, which is what makes a large matrix quick. A fault is -1."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Grid) -> None:
         self.table = table
 
     def of(self, cells: Sequence[Any]) -> np.ndarray:
@@ -56,9 +56,7 @@ class Block:
         self.lines, self.labels = [self.lines[r] for r in rows], [self.labels[r] for r in rows]
 
 
-def read_counts(
-    table: Table, header: list[str], columns: list[int], labels: list[int], ignored: Iterable[int]
-) -> Block:
+def read_counts(table: Grid, header: list[str], columns: list[int], labels: list[int], ignored: Iterable[int]) -> Block:
     words = [header[column] for column in columns]
     if len(words) < 2:
         raise InputError(
@@ -78,7 +76,7 @@ def read_counts(
     return block
 
 
-def _plain_counts(table: Table, words: list[str], columns: list[int], labels: list[int]) -> Block | None:
+def _plain_counts(table: Grid, words: list[str], columns: list[int], labels: list[int]) -> Block | None:
     """The quick way, for a large file whose every row is its labels and then whole numbers."""
     if table.split_counts is None or table.titles or [*labels, *columns] != list(range(len(table.header))):
         return None
@@ -90,7 +88,7 @@ def _plain_counts(table: Table, words: list[str], columns: list[int], labels: li
 
 
 def _checked_counts(
-    table: Table, words: list[str], columns: list[int], labels: list[int], ignored: Iterable[int]
+    table: Grid, words: list[str], columns: list[int], labels: list[int], ignored: Iterable[int]
 ) -> Block:
     """Parse the counts a row at a time, keeping only those above zero."""
     unbroken = columns[-1] - columns[0] + 1 == len(columns)
@@ -142,7 +140,7 @@ def _checked_counts(
     return block
 
 
-def _drop_totals(table: Table, block: Block) -> None:
+def _drop_totals(table: Grid, block: Block) -> None:
     """Set aside a last row or column that is named as a total and holds the sums of the others."""
     counts = block.counts
     if TOTAL.fullmatch(block.words[-1]) and np.allclose(counts.sum(1), 2 * counts[:, [-1]].sum(1)):
@@ -154,7 +152,7 @@ def _drop_totals(table: Table, block: Block) -> None:
         table.note("The row of totals was set aside.", "已略去合计行。")
 
 
-def refuse_repeated_rows(table: Table, block: Block) -> None:
+def refuse_repeated_rows(table: Grid, block: Block) -> None:
     """For a block whose rows are words."""
     words = [name for (name,) in block.labels]
     if twice := _repeat(words):

@@ -5,15 +5,15 @@ from scipy import sparse
 
 from cdwork.messages import InputError, Text, joined, listing, said
 from cdwork.model import Corpus, Network, entry_rows, without_diagonal
-from cdwork.readers.choices import Choices, source_of
-from cdwork.readers.formats.tables import Table, letters
+from cdwork.readers.formats.tables import Grid, letters
 from cdwork.readers.layouts.counts import Block, read_counts, refuse_repeated_rows
-from cdwork.readers.layouts.recognising import label_column
+from cdwork.readers.layouts.detect_layout import label_column
 from cdwork.readers.limits import MOST_COWORD_WORDS, within
+from cdwork.readers.read_options import ReadOptions, source_of
 from cdwork.text.cleaning import word
 
 
-def coword(table: Table, choices: Choices) -> Corpus | Network:
+def coword(table: Grid, options: ReadOptions) -> Corpus | Network:
     label = label_column(table)
     if label is None:
         label = table.columns[0]
@@ -35,10 +35,10 @@ def coword(table: Table, choices: Choices) -> Corpus | Network:
     remarks = [c for c in columns[-3:] if header[c] not in named and 2 * table.words_in(c) > len(table.sample)]
     table.note_unused(remarks)
     block = read_counts(table, header, [c for c in columns if c not in remarks], [label], [*range(label), *remarks])
-    return square(table, block, choices)
+    return square(table, block, options)
 
 
-def _match_labels(table: Table, header: list[str], label: int, columns: list[int]) -> None:
+def _match_labels(table: Grid, header: list[str], label: int, columns: list[int]) -> None:
     """A blank header cell shifts the words after it. Name all that is wrong, not just the first cell."""
     blank = [c for c in table.columns if label < c < max(columns, default=0) and not header[c]]
     if blank:
@@ -62,7 +62,7 @@ def _unmatched(rows: list[str], columns: list[str]) -> Text:
     )
 
 
-def square(table: Table, block: Block, choices: Choices) -> Corpus | Network:
+def square(table: Grid, block: Block, options: ReadOptions) -> Corpus | Network:
     words = block.words
     named, filled = set(words), np.diff(block.counts.indptr)
     block.keep_rows([row for row, (name,) in enumerate(block.labels) if name in named or filled[row]])
@@ -76,7 +76,7 @@ def square(table: Table, block: Block, choices: Choices) -> Corpus | Network:
     place = {name: row for row, name in enumerate(rows)}
     block.keep_rows([place[name] for name in words])
     diagonal, pairs = block.counts.diagonal(), without_diagonal(block.counts)
-    if choices.use("directed"):
+    if options.use("directed"):
         if diagonal.any():
             table.note("The diagonal was set aside.", "已略去对角线。")
         return Network(tuple(words), pairs, directed=True, source=source_of(table.name, "coword", table.notes))
@@ -87,7 +87,7 @@ def square(table: Table, block: Block, choices: Choices) -> Corpus | Network:
     else:
         _refuse_asymmetry(table, block, pairs)
     pairs = pairs.maximum(pairs.T).tocsr()
-    if (choices.given.get("kind") or _holds(table, pairs, diagonal)) == "similarity":
+    if (options.given.get("kind") or _holds(table, pairs, diagonal)) == "similarity":
         table.note(
             "The values are similarities, not counts, so they are the weights as they stand. kind='coword' "
             "would weigh them as counts.",
@@ -106,7 +106,7 @@ def _is_triangle(pairs: sparse.csr_array, order: np.ndarray) -> bool:
     return pairs.nnz > 0 and (above.all() or not above.any())
 
 
-def _refuse_asymmetry(table: Table, block: Block, pairs: sparse.csr_array) -> None:
+def _refuse_asymmetry(table: Grid, block: Block, pairs: sparse.csr_array) -> None:
     difference = (pairs - pairs.T).tocoo()
     unequal = np.flatnonzero(difference.data > 1e-9 * pairs.data.max(initial=0))
     if not len(unequal):
@@ -121,7 +121,7 @@ def _refuse_asymmetry(table: Table, block: Block, pairs: sparse.csr_array) -> No
     )
 
 
-def _frequency(table: Table, words: list[str], pairs: sparse.csr_array, diagonal: np.ndarray) -> np.ndarray | None:
+def _frequency(table: Grid, words: list[str], pairs: sparse.csr_array, diagonal: np.ndarray) -> np.ndarray | None:
     """The diagonal, if it can be each word's document frequency."""
     if not diagonal.any():
         return None
@@ -140,7 +140,7 @@ def _frequency(table: Table, words: list[str], pairs: sparse.csr_array, diagonal
     return diagonal
 
 
-def _holds(table: Table, pairs: sparse.csr_array, diagonal: np.ndarray) -> str:
+def _holds(table: Grid, pairs: sparse.csr_array, diagonal: np.ndarray) -> str:
     """Whether the values are "coword" counts or a "similarity". Distances would give the themes inside out."""
     n, values = len(diagonal), pairs.data
     if (values == values.round()).all():

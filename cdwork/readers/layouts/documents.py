@@ -9,34 +9,34 @@ from scipy import sparse
 
 from cdwork.messages import InputError, Text, joined, listing, progress, spaced
 from cdwork.model import DOCUMENT, PAPER, Corpus
-from cdwork.privacy import CONTACT
-from cdwork.readers.choices import Choices, source_of
 from cdwork.readers.formats.tables import header_only
 from cdwork.readers.layouts import account
-from cdwork.readers.layouts.choosing import Chosen, choose
 from cdwork.readers.layouts.duplicates import distinct_rows, ways_to_repeat
 from cdwork.readers.layouts.record_table import document_ids, record_table
+from cdwork.readers.layouts.word_column import Chosen, choose
 from cdwork.readers.limits import MOST_DISTINCT_WORDS, within
+from cdwork.readers.read_options import ReadOptions, source_of
 from cdwork.readers.records import Records
 from cdwork.readers.wordlists import word_list
 from cdwork.text import segmenting
 from cdwork.text.cleaning import HAN, spread, word
 from cdwork.text.languages import foreign_language, foreign_script
 from cdwork.text.phrases import join_phrases
+from cdwork.text.privacy import CONTACT
 from cdwork.text.segmenting import Segmenter
+from cdwork.text.separators import splitter
 from cdwork.text.spellings import one_spelling, respelt
-from cdwork.text.splitting import splitter
 from cdwork.text.tokens import Tokens
 
 BATCH = 1000  # documents, between looks at the progress and the limit
 
 
-def documents(records: Records, choices: Choices) -> Corpus:
+def counted_corpus(records: Records, options: ReadOptions) -> Corpus:
     if not len(records):
         raise header_only(records.name)
-    chosen, table = choose(records, choices), record_table(records)
+    chosen, table = choose(records, options), record_table(records)
     kind = chosen.kind
-    sifted = kind not in ("matched", "segmented") and choices.given.get("duplicates") != "keep"
+    sifted = kind not in ("matched", "segmented") and options.given.get("duplicates") != "keep"
     ways = ways_to_repeat(records, table, chosen) if sifted else {}
     rows = distinct_rows(records, ways.values(), chosen)
     repeats = len(records) - len(rows)
@@ -49,7 +49,7 @@ def documents(records: Records, choices: Choices) -> Corpus:
         return None if cells is None else tuple(cells if whole else (cells[row] for row in rows.tolist()))
 
     cells = kept(chosen.cells) or ()
-    words, counts, steps = _count(records, cells, kind, choices)
+    words, counts, steps = _count(records, cells, kind, options)
     unit = PAPER if records.are_papers else DOCUMENT
     told = (account.size(records, len(rows), repeats, list(ways)), *account.field(records, chosen, unit), *steps)
     corpus = Corpus(
@@ -61,13 +61,13 @@ def documents(records: Records, choices: Choices) -> Corpus:
         source=replace(source_of(records.name, kind, records.notes), unit=unit, account=told),
         record_table=table if whole else table.iloc[rows].reset_index(drop=True),
     )
-    return _without(corpus, _listed(choices, "stop_words", [], corpus))
+    return _without(corpus, _listed(options, "stop_words", [], corpus))
 
 
-def _listed(choices: Choices, name: str, default: list[str], corpus: Corpus | None = None) -> list[str]:
-    words = word_list(name, choices.use(name, default), corpus)
-    if name in choices.given:
-        choices.word_lists[name] = words
+def _listed(options: ReadOptions, name: str, default: list[str], corpus: Corpus | None = None) -> list[str]:
+    words = word_list(name, options.use(name, default), corpus)
+    if name in options.given:
+        options.word_lists[name] = words
     return words
 
 
@@ -93,7 +93,7 @@ def _texts(records: Records, chosen: Chosen) -> list[str] | None:
     return [next(filter(None, row), "") for row in zip(*found, strict=True)] or None
 
 
-def _segmenter(records: Records, cells: tuple[str, ...], choices: Choices) -> tuple[Segmenter, list[Text]]:
+def _segmenter(records: Records, cells: tuple[str, ...], options: ReadOptions) -> tuple[Segmenter, list[Text]]:
     """What cuts these texts into words, and its steps as a methods paragraph states them."""
     if language := foreign_language(spread(cells)):
         raise InputError(
@@ -103,7 +103,7 @@ def _segmenter(records: Records, cells: tuple[str, ...], choices: Choices) -> tu
             "词与词之间用空格隔开，再设置 kind='segmented'。",
         )
     chinese = sum(map(bool, map(HAN.search, cells)))
-    tags = _listed(choices, "pos", segmenting.DEFAULT_POS) if chinese else segmenting.DEFAULT_POS
+    tags = _listed(options, "pos", segmenting.DEFAULT_POS) if chinese else segmenting.DEFAULT_POS
     if chinese:
         records.notes.append(segmenting.as_chinese(tags))
     if english := any(cell.isascii() and len(cell) > 20 for cell in cells) or not chinese:
@@ -114,20 +114,20 @@ def _segmenter(records: Records, cells: tuple[str, ...], choices: Choices) -> tu
             f"Documents in another language ({names}), left without words: {len(foreign):,}.",
             f"有 {len(foreign):,} 篇文档使用其他语言（{names.zh}），未作分词。",
         )
-    own = _listed(choices, "user_words", [])
+    own = _listed(options, "user_words", [])
     return Segmenter(own, tags), account.segmenting(tags if chinese else None, english, own)
 
 
 def _count(
-    records: Records, cells: tuple[str, ...], kind: str, choices: Choices
+    records: Records, cells: tuple[str, ...], kind: str, options: ReadOptions
 ) -> tuple[tuple[str, ...], sparse.csr_array, list[Text]]:
     """The words, their counts in each document, and the steps that gave them."""
     steps = [account.SEGMENTED_BEFORE] if kind == "segmented" else []
     if kind == "text":
-        segmenter, steps = _segmenter(records, cells, choices)
+        segmenter, steps = _segmenter(records, cells, options)
         tokens = join_phrases(_tokens(records.name, cells, segmenter.cut, segmenter.word))
     else:
-        tokens = _tokens(records.name, cells, splitter(spread(cells), kind, choices.use("word_separator")), word)
+        tokens = _tokens(records.name, cells, splitter(spread(cells), kind, options.use("word_separator")), word)
     merges: dict[str, str] = {}
     if kind in ("keywords", "text", "names"):
         tokens, merges = one_spelling(tokens, plurals=kind != "names")

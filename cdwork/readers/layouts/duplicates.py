@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from cdwork.messages import Text
-from cdwork.readers.layouts.choosing import Chosen
+from cdwork.readers.layouts.word_column import Chosen
 from cdwork.readers.records import Records
 from cdwork.text.names import surname
 

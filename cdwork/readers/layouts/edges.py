@@ -9,15 +9,15 @@ import numpy as np
 
 from cdwork.messages import InputError
 from cdwork.model import Network
-from cdwork.readers.choices import Choices, source_of
-from cdwork.readers.formats.tables import Table
+from cdwork.readers.formats.tables import Grid
 from cdwork.readers.layouts.counts import Counts
-from cdwork.readers.layouts.recognising import SOURCE, TARGET, WEIGHT
+from cdwork.readers.layouts.detect_layout import SOURCE, TARGET, WEIGHT
 from cdwork.readers.limits import MOST_NODES, NODES, within
+from cdwork.readers.read_options import ReadOptions, source_of
 from cdwork.text.cleaning import word
 
 
-def edges(table: Table, choices: Choices) -> Network:
+def edges(table: Grid, options: ReadOptions) -> Network:
     if len(table.columns) < 2:
         raise InputError(
             f"{table.name} needs two columns of nodes to be an edge list.",
@@ -62,8 +62,8 @@ def edges(table: Table, choices: Choices) -> Network:
     if not pairs:
         raise InputError(f"{table.name} has a header but no edges.", f"{table.name} 只有表头，没有边。")
     within(table.name, len(nodes), MOST_NODES, NODES)
-    directed = choices.use("directed", _says_directed(table))
-    if not directed and "directed" not in choices.given:
+    directed = options.use("directed", _says_directed(table))
+    if not directed and "directed" not in options.given:
         table.note("Read as undirected; the option directed changes this.", "按无向图读取；可用 directed 选项调整。")
     values = np.ones(len(pairs) // 2) if weight is None else np.asarray(weights)
     return Network.from_edges(
@@ -71,7 +71,7 @@ def edges(table: Table, choices: Choices) -> Network:
     )
 
 
-def _has_header(table: Table, ends: list[int], others: list[int]) -> bool:
+def _has_header(table: Grid, ends: list[int], others: list[int]) -> bool:
     """Whether the first row has a word where those below have numbers."""
     return any(
         table.header[column] and table.number(table.header[column]) is None and not table.words_in(column)
@@ -80,12 +80,12 @@ def _has_header(table: Table, ends: list[int], others: list[int]) -> bool:
     )
 
 
-def _is_description(table: Table, column: int) -> bool:
+def _is_description(table: Grid, column: int) -> bool:
     labelled = table.named("id|序号|编号|type|label|time|timestamp|year|date|时间|年份|unnamed:0")
     return column in labelled or not table.header[column] or 2 * table.words_in(column) > len(table.sample)
 
 
-def _says_directed(table: Table) -> bool:
+def _says_directed(table: Grid) -> bool:
     """By Gephi's Type column, or by the comment that SNAP puts first."""
     types = {value.lower() for column in table.named("type") for value in table.values(column)}
     comments = " ".join(cell for _, cells in table.head[: table.titles] for cell in cells)

@@ -5,11 +5,11 @@ import re
 import numpy as np
 import pandas as pd
 
-from cdwork.privacy import CONTACT
 from cdwork.readers.records import Records, filled, unused
 from cdwork.text.cleaning import MISSING
 from cdwork.text.dates import ANY_YEAR, NAMED_MONTH, When, read_dates
 from cdwork.text.headings import RECORDED
+from cdwork.text.privacy import CONTACT
 
 # Not 007 or 1.10, which would not be shown as typed, nor an id too long for a float.
 PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?|", re.ASCII)

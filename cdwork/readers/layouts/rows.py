@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from cdwork.readers.formats.tables import Table, letters
+from cdwork.readers.formats.tables import Grid, letters
 from cdwork.readers.layouts import columns
 from cdwork.readers.layouts.columns import Wordiness
 from cdwork.readers.layouts.counts import TOTAL
@@ -14,7 +14,7 @@ from cdwork.text.cleaning import word
 BATCH = 250  # rows
 
 
-def table_records(table: Table, headed: bool) -> Records:
+def table_records(table: Grid, headed: bool) -> Records:
     if not headed and len(table.columns) == 1:
         return _lines(table)
     records = Records(table.name, {}, notes=table.notes, headed=headed)
@@ -50,7 +50,7 @@ def table_records(table: Table, headed: bool) -> Records:
     return _with_fields(records, table) if headed else records
 
 
-def has_header(table: Table) -> bool:
+def has_header(table: Grid) -> bool:
     """Whether the first row names the columns, or is a document like the rest."""
     if any(map(headings.field_of, table.header)) or columns.headed_columns(table):
         return True
@@ -79,7 +79,7 @@ def line_records(name: str, lines: Sequence[str]) -> Records:
     return records
 
 
-def _lines(table: Table) -> Records:
+def _lines(table: Grid) -> Records:
     cells = {line: word(cells[table.columns[0]]) for line, cells in table.body(headed=False)}
     return line_records(table.name, [cells.get(line, "") for line in range(min(cells), max(cells) + 1)])
 
@@ -104,7 +104,7 @@ def _append(records: Records, header: list[str], rows: list[list[str]]) -> None:
         records.columns[label] += [""] * len(rows)
 
 
-def _with_fields(records: Records, table: Table) -> Records:
+def _with_fields(records: Records, table: Grid) -> Records:
     records.with_fields()
     labels = list(records.columns)
     identifier = columns.identifier_column(table)

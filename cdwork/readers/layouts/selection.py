@@ -5,21 +5,21 @@ from scipy import sparse
 
 from cdwork.messages import InputError, listing
 from cdwork.model import Corpus, Network
-from cdwork.readers.choices import Choices, source_of
-from cdwork.readers.formats.tables import Table, letters
+from cdwork.readers.formats.tables import Grid, letters
 from cdwork.readers.layouts import columns
 from cdwork.readers.layouts.counts import Block, read_counts, refuse_repeated_rows
 from cdwork.readers.layouts.coword import square
-from cdwork.readers.layouts.recognising import lacks_corner
+from cdwork.readers.layouts.detect_layout import lacks_corner
 from cdwork.readers.layouts.record_table import document_ids, record_table
+from cdwork.readers.read_options import ReadOptions, source_of
 from cdwork.readers.records import Records, unused
 from cdwork.text.cleaning import word
 
 
-def selection(table: Table, choices: Choices) -> Corpus | Network:
+def selection(table: Grid, options: ReadOptions) -> Corpus | Network:
     header, naming, numbers, described = _arrangement(table)
     block = read_counts(table, header, numbers, described, [])
-    guessed = "kind" not in choices.given
+    guessed = "kind" not in options.given
     if guessed and _symmetric(block.counts) and columns.identifier_column(table) is None:
         if described:
             raise InputError(
@@ -30,7 +30,7 @@ def selection(table: Table, choices: Choices) -> Corpus | Network:
                 f"与列名（{listing(block.words, 3)}）不同。请改正；如果每行是一篇文档，请设置 kind='selection'。",
             )
         block.labels = [[name] for name in block.words]
-        return square(table, block, choices)
+        return square(table, block, options)
     cells = {column: [row[n] for row in block.labels] for n, column in enumerate(described)}
     cells |= _take_out_statistics(table, block)
     if guessed:
@@ -46,7 +46,7 @@ def selection(table: Table, choices: Choices) -> Corpus | Network:
     return _corpus(table, "selection", block.words, block.counts, records)
 
 
-def transposed(table: Table, choices: Choices) -> Corpus:
+def transposed(table: Grid, options: ReadOptions) -> Corpus:
     header, _, numbers, described = _arrangement(table)
     first = table.columns[0]
     block = read_counts(table, header, [column for column in numbers if column != first], [first], described)
@@ -68,7 +68,7 @@ def transposed(table: Table, choices: Choices) -> Corpus:
     return _corpus(table, "transposed", words, block.counts.T.tocsr(), records)
 
 
-def _arrangement(table: Table) -> tuple[list[str], int | None, list[int], list[int]]:
+def _arrangement(table: Grid) -> tuple[list[str], int | None, list[int], list[int]]:
     """The header, the column that names the rows, the columns of counts, and the other columns."""
     first = table.columns[0]
     if lacks_corner(table):
@@ -79,7 +79,7 @@ def _arrangement(table: Table) -> tuple[list[str], int | None, list[int], list[i
     return table.header, columns.naming_column(table), numbers, others
 
 
-def _corpus(table: Table, layout: str, words: list[str], counts: sparse.csr_array, records: Records) -> Corpus:
+def _corpus(table: Grid, layout: str, words: list[str], counts: sparse.csr_array, records: Records) -> Corpus:
     held = np.bincount(counts.indices, minlength=len(words))
     for count, en, zh in ((0, "no", "未在任何"), (counts.shape[0], "every", "在所有")):
         if found := [words[position] for position in np.flatnonzero(held == count)]:
@@ -98,7 +98,7 @@ def _corpus(table: Table, layout: str, words: list[str], counts: sparse.csr_arra
     )
 
 
-def _note_records(table: Table, records: Records, labels: list[str], guessed: bool) -> None:
+def _note_records(table: Grid, records: Records, labels: list[str], guessed: bool) -> None:
     texts = records.origins.get("text", [])[:1]
     if others := [label for label in labels if label and label not in texts]:
         table.note(
@@ -112,7 +112,7 @@ def _note_records(table: Table, records: Records, labels: list[str], guessed: bo
         )
 
 
-def _take_out_statistics(table: Table, block: Block) -> dict[int, list[str]]:
+def _take_out_statistics(table: Grid, block: Block) -> dict[int, list[str]]:
     """Remove the years, ratings and ids from among the words, and give their cells."""
     taken = _statistics(block)
     if not taken.any():
@@ -156,7 +156,7 @@ def _statistics(block: Block) -> np.ndarray:
     return years_or_ids | scores | never_low | rating_among_ticks | by_heading
 
 
-def _refuse_ratings(table: Table, block: Block) -> None:
+def _refuse_ratings(table: Grid, block: Block) -> None:
     rows, size = block.counts.shape
     if rows >= 20 and size >= 3 and block.counts.nnz == rows * size and block.counts.data.max() > 1:
         raise InputError(

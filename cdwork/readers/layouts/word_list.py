@@ -3,13 +3,13 @@
 import numpy as np
 
 from cdwork.model import Corpus
-from cdwork.readers.choices import source_of
-from cdwork.readers.formats.tables import Table
-from cdwork.readers.layouts.recognising import DOCUMENT_FREQUENCY, LISTED_WORD
+from cdwork.readers.formats.tables import Grid
+from cdwork.readers.layouts.detect_layout import DOCUMENT_FREQUENCY, LISTED_WORD
+from cdwork.readers.read_options import source_of
 from cdwork.text.cleaning import word
 
 
-def word_frequencies(table: Table) -> Corpus:
+def word_frequencies(table: Grid) -> Corpus:
     column = next(column for column in table.named(LISTED_WORD) if table.words_in(column))
     counted = table.named(DOCUMENT_FREQUENCY)
     found: dict[str, float] = {}

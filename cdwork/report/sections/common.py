@@ -4,13 +4,13 @@ from collections.abc import Hashable, Iterator
 
 import pandas as pd
 
+from cdwork.analysis.groups.group_by import Groups
 from cdwork.export.headings import sheet_name
 from cdwork.messages import NOTHING, Text, joined
 from cdwork.plot import canvas
 from cdwork.plot.time import MOST_PANELS
 from cdwork.report.blocks import Block, Figure, aside, prose
 from cdwork.report.results import Results
-from cdwork.tables.grouping import Groups
 
 ADD_DOCUMENTS = Text(
     "This needs documents. Add GooSeeker's selection matrix (选词矩阵) to the input.",

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from cdwork import plot
+from cdwork.analysis.all_tables import matrix_words
 from cdwork.export.headings import sheet_name
 from cdwork.messages import NOTHING, Text
 from cdwork.report.blocks import Block, Heading, aside, prose, table
 from cdwork.report.results import Results
 from cdwork.report.sections.common import figure, first_rows, see
-from cdwork.tables.gathering import matrix_words
 
 SHOWN_WORDS, IN_HEAT_MAP = 50, 30
 

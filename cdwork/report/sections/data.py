@@ -5,16 +5,16 @@ from collections.abc import Iterator
 import pandas as pd
 
 from cdwork import plot
+from cdwork.analysis.groups.group_by import comparable
 from cdwork.export.headings import HEADINGS
 from cdwork.graph.build import measure_used, unpruned
 from cdwork.graph.measures import MEASURES
 from cdwork.graph.pruning import RULES
 from cdwork.messages import NOTHING, Text, listing, spaced
-from cdwork.privacy import masked
 from cdwork.report.blocks import Block, Heading, Points, prose, table
 from cdwork.report.results import Results
 from cdwork.report.sections.common import figure, sheet
-from cdwork.tables.grouping import comparable
+from cdwork.text.privacy import masked
 
 
 def data(results: Results) -> Iterator[Block]:

@@ -12,7 +12,7 @@ from cdwork.report.blocks import Block, Heading, Points, aside, prose
 from cdwork.report.results import Results
 from cdwork.report.sections.common import ADD_DOCUMENTS, figure
 from cdwork.report.sections.findings import verdict
-from cdwork.tables.methods_paragraph import of_unit
+from cdwork.report.writeup.methods import of_unit
 
 NOT_RUN = Text("This check was not run.", "未进行这项检验。")
 PRUNING_FLATTERS = Text(

@@ -6,19 +6,19 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from cdwork.analysis.documents import excerpt
 from cdwork.evidence.significance import BEFORE_REVISING
 from cdwork.evidence.stability import STABLE
 from cdwork.graph.build import DEFAULT_RULE
-from cdwork.learning.copies import MOSTLY
 from cdwork.messages import NOTHING, Text, counted, joined
 from cdwork.methods.registry import method_name
 from cdwork.plot.canvas import colours
 from cdwork.plot.networks import UNSURE
-from cdwork.privacy import masked
 from cdwork.report.blocks import THEMES_TABLE, Block, Figure, Heading, Table, aside, prose, table
 from cdwork.report.results import Results, bridges_among
 from cdwork.report.sections.common import ADD_DOCUMENTS, first_rows, sheet
-from cdwork.tables.documents import excerpt
+from cdwork.text.privacy import masked
+from cdwork.topics.copies import MOSTLY
 
 MOST_LISTED, MOST_QUOTED = 100, 30  # themes
 TENTATIVE, COPIED = Text(" (tentative)", "（不稳定）"), Text(" (near-copies)", "（雷同文档）")

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import pandas as pd
 
 from cdwork import plot
+from cdwork.analysis.groups.group_by import MOST_GROUPS, Groups
 from cdwork.evidence.significance import ALPHA
 from cdwork.messages import Text, joined, listing
 from cdwork.plot.time import MOST_PANELS
 from cdwork.report.blocks import THEMES_FIGURE, Block, Heading, Points, prose, table
 from cdwork.report.results import Results
 from cdwork.report.sections.common import doubt, figure, leading_themes, left_out, p_is, see, theme_name
-from cdwork.tables.grouping import MOST_GROUPS, Groups
 
 MOST_CLAIMS = 5  # for a group
 

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from cdwork import plot
+from cdwork.analysis.literature.leaders import ROLES, Role, coauthors
 from cdwork.graph.build import network
 from cdwork.messages import NOTHING, Text
 from cdwork.methods.detection import detect
 from cdwork.report.blocks import Block, Heading, prose, table
 from cdwork.report.results import Results
 from cdwork.report.sections.common import figure, see, theme_name
-from cdwork.tables.leaders import ROLES, Role, coauthors
 
 LISTED, CONSIDERED, DRAWN = 10, 120, 70
 

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from cdwork import plot
+from cdwork.analysis.time.periods import Periods
 from cdwork.evidence.significance import ALPHA
 from cdwork.messages import NOTHING, Text, joined
 from cdwork.plot.time import MOST_PANELS
@@ -13,7 +14,6 @@ from cdwork.report.blocks import THEMES_FIGURE, THEMES_TABLE, Block, Heading, pr
 from cdwork.report.changes import STEP_NAMES
 from cdwork.report.results import Results
 from cdwork.report.sections.common import doubt, figure, first_rows, leading_themes, left_out, p_is, see, theme_name
-from cdwork.tables.periods import Periods
 
 TRENDS = {"rising": Text("rising", "上升"), "falling": Text("falling", "下降"), "none": Text("–", "–")}
 MOST_CLAIMS = 6

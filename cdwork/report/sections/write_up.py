@@ -11,10 +11,10 @@ from cdwork import __version__
 from cdwork.export.headings import HEADINGS
 from cdwork.messages import Text
 from cdwork.methods.registry import method_name
-from cdwork.privacy import masked
 from cdwork.report.blocks import Block, Heading, Paragraph, prose, table
 from cdwork.report.options_file import how_to_repeat, written
 from cdwork.report.results import Results
+from cdwork.text.privacy import masked
 
 LIBRARIES = ("numpy", "scipy", "pandas", "igraph", "numba", "matplotlib")
 MOST_SHOWN = 300  # characters of an option, which can be a list of thousands of words

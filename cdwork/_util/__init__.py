@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of themes: numba, compiled libraries and the garbage collector."""

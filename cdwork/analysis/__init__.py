@@ -1,0 +1,1 @@
+"""Partition -> tables, with no prose: themes, documents, time, groups and the literature."""

@@ -1,0 +1,1 @@
+"""Who publishes, where, and with whom."""

@@ -1,0 +1,88 @@
+"""Who publishes: the leading authors, institutions and sources, and who writes with whom."""
+
+import math
+import re
+from dataclasses import replace
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from cdwork.analysis.documents import assignment
+from cdwork.analysis.groups.group_by import documents_behind
+from cdwork.messages import InputError, Text
+from cdwork.model import Corpus, Partition
+from cdwork.options import Count, checked
+from cdwork.readers.read_options import KINDS
+from cdwork.text.names import JOINT
+from cdwork.text.privacy import masked
+
+Role = Literal["authors", "institutions", "source"]
+
+PRICE = 0.749
+ROLES: dict[Role, Text] = {
+    "authors": Text("authors", "作者"),
+    "institutions": Text("institutions", "机构"),
+    "source": Text("sources", "来源"),
+}
+NOBODY = re.compile(
+    r"佚名|不详|本[刊报].*|编辑部|课题组|\[?anonymous\]?|\[no author name available\]|et al\.?|\*+", re.IGNORECASE
+)
+COUNTING = Text("Counting authors", "统计作者")
+
+
+@checked
+def leaders(part: Partition, *, of: Role = "authors", top: Count | None = 20) -> pd.DataFrame:
+    """The authors, institutions or sources with the most documents, each with its main theme and its share in that.
+
+    A document counts once for each of its names. `core` marks those that reach Price's threshold, 0.749 × √(the
+    highest count); ``attrs`` holds that `threshold`, and how many `names` and `core` names there are in all.
+    """
+    names = _names(documents_behind(part, COUNTING), of)
+    order, counts = names.commonest(top), np.asarray(names.frequency).astype(int)
+    threshold, themes = PRICE * math.sqrt(counts.max()), assignment(part)[0]
+    member = sparse.csr_array((themes > 0, (np.arange(len(themes)), themes)), (len(themes), len(part.sizes) + 1), int)
+    spread = (names.present[:, order].T @ member).toarray()
+    table = pd.DataFrame(
+        {
+            "name": [names.words[each] for each in order],
+            "documents": counts[order],
+            "core": counts[order] >= threshold,
+            "theme": pd.Series([None, *part.communities], dtype=object)[spread.argmax(axis=1)].array,
+            "share": spread.max(axis=1) / counts[order],
+        }
+    )
+    table.attrs = {"threshold": threshold, "names": len(counts), "core": int((counts >= threshold).sum())}
+    return table
+
+
+@checked
+def coauthors(data: Any, *, of: Literal["authors", "institutions"] = "authors") -> Corpus:
+    """A corpus whose words are the documents' authors or institutions, for `cdwork.network` and `cdwork.detect`."""
+    return _names(documents_behind(data, COUNTING), of)
+
+
+def has_names(corpus: Corpus, role: str) -> bool:
+    return corpus.record_table is not None and role in corpus.record_table and corpus.record_table[role].dtype == object
+
+
+def _names(corpus: Corpus, role: Role) -> Corpus:
+    cells = corpus.record_table[role].dropna() if corpus.record_table is not None and has_names(corpus, role) else ()
+    listed = pd.Series(cells, dtype=object)
+    listed = listed if role == "source" else listed.str.split(JOINT).explode()
+    # As in reading, names that differ only in case are one. They keep their commonest spelling.
+    spellings = listed.value_counts().sort_index().sort_values(ascending=False, kind="stable").index
+    kept = {name.casefold(): name for name in reversed(spellings) if not NOBODY.fullmatch(masked(name))}
+    if not kept:
+        raise InputError(
+            f"{corpus.source.name} names no {ROLES[role]}.", f"{corpus.source.name} 中没有{ROLES[role].zh}信息。"
+        )
+    codes = pd.Index(list(kept)).get_indexer(listed.str.casefold())
+    entries = np.ones((codes >= 0).sum()), (listed.index.to_numpy()[codes >= 0], codes[codes >= 0])
+    counts = sparse.csr_array(entries, (len(corpus.document_index), len(kept)))
+    stated = Text(f"The {ROLES[role]} were taken in place of words.", f"以{ROLES[role].zh}代替词作为网络的节点。")
+    # No options of `read` give this corpus, so it keeps no paths by which a report would offer to repeat it.
+    source = replace(corpus.source, kind=KINDS["names"], layout="names", paths=(), notes=(stated,))
+    names = replace(corpus, words=tuple(map(masked, kept.values())), documents=counts, chosen=False, source=source)
+    return names.stating(stated)

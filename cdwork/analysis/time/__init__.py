@@ -1,0 +1,1 @@
+"""Change over time: periods, trends, bursts and evolution."""

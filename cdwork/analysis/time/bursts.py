@@ -1,0 +1,103 @@
+"""Burst words (突现词), by the two-state model of Kleinberg (2002), each tested against shuffled dates."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cdwork._util.jit import csr_parts, in_threads, kernel
+from cdwork.analysis.time.periods import by_time
+from cdwork.options import Count, Whole, checked
+from cdwork.settings import TimeUnit
+
+RISE = 2  # a word's rate in a burst, over its overall rate
+HIGHEST_RATE = 0.9999
+
+
+@checked
+def bursts(
+    data: Any, *, top: Count = 1000, time_unit: TimeUnit | None = None, shuffles: Count = 199, seed: Whole = 0
+) -> pd.DataFrame:
+    """The spans in which any of the `top` commonest words is in far more of the documents than usual, strongest first.
+
+    Nearly every corpus has some by chance. So `p_value` is the share of shuffles of the dates, counting the real
+    order as one, whose strongest burst of any word is as strong. Report only those at 0.05 or less.
+    """
+    periods = by_time(data, time_unit)
+    corpus, rows = periods.corpus, np.flatnonzero(periods.counted)
+    words, lengths = corpus.commonest(top), np.diff(corpus.present.indptr)[rows]
+    held = corpus.present[rows][:, words].sorted_indices()
+    # In an order set by their contents, so that the shuffles cannot depend on the file's.
+    order = np.lexsort((held @ np.random.default_rng(0).random(len(words)), periods.codes[rows], _bands(lengths)))
+    starts, columns, _ = csr_parts(held[order])
+    codes, sizes = periods.codes[rows][order], periods.tally(periods.counted)
+
+    def spans(dates: np.ndarray) -> np.ndarray:
+        return _bursts(_tally(starts, columns, dates, len(words), len(sizes)), sizes)
+
+    def strongest_by_chance(random: np.random.Generator) -> float:
+        dates = np.concatenate([random.permutation(band) for band in banded])
+        return spans(dates)[:, 3].max(initial=0)
+
+    found = spans(codes)
+    found = found[np.argsort(-found[:, 3].round(9), kind="stable")]
+    banded = np.split(codes, np.flatnonzero(np.diff(_bands(lengths)[order])) + 1)
+    generators = np.random.default_rng(seed).spawn(shuffles if len(found) else 0)
+    null = np.array(list(in_threads(strongest_by_chance, generators)))
+    word, first, last = found[:, :3].astype(int).T
+    table = pd.DataFrame(
+        {
+            "word": pd.Series([corpus.words[each] for each in words[word]], dtype=object),
+            "start": np.array(periods.labels)[first],
+            "end": np.array(periods.labels)[last],
+            "strength": found[:, 3],
+            "p_value": (1 + (null >= found[:, 3:] - 1e-9).sum(axis=1)) / (1 + shuffles),
+        }
+    )
+    table.attrs = {"missing": periods.missing, "periods": periods.labels, "positions": periods.positions.tolist()}
+    return table
+
+
+def _bands(lengths: np.ndarray) -> np.ndarray:
+    """Dates are shuffled only among documents of like length, or every word would burst when documents grow longer."""
+    usual = np.median(lengths) if len(lengths) else 0
+    return np.select([lengths > 2 * usual, lengths >= usual / 2, lengths > 0], [3, 2, 1])
+
+
+@kernel
+def _tally(starts: np.ndarray, columns: np.ndarray, dates: np.ndarray, words: int, periods: int) -> np.ndarray:
+    held = np.zeros((words, periods))
+    for document in range(len(dates)):
+        for place in range(starts[document], starts[document + 1]):
+            held[columns[place], dates[document]] += 1
+    return held
+
+
+@kernel
+def _bursts(held: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """A row for each burst: its word, its first and last periods, and its strength."""
+    words, periods = held.shape
+    found, count = np.empty((words * (periods + 1) // 2 + 1, 4)), 0
+    saving, rose, fell = np.empty(periods), np.empty(periods, np.bool_), np.empty(periods, np.bool_)
+    going_up = np.log(periods)
+    for word in range(words):
+        usual = held[word].sum() / max(sizes.sum(), 1)
+        raised = min(RISE * usual, HIGHEST_RATE)
+        if not 0 < usual < raised or periods < 2:
+            continue
+        if_held, if_not = np.log(raised / usual), np.log((1 - raised) / (1 - usual))
+        # The cheapest path to each state, with costs counted from those of the calm state.
+        calm, bursting = 0.0, np.inf
+        for t in range(periods):
+            saving[t] = held[word, t] * if_held + (sizes[t] - held[word, t]) * if_not
+            rose[t], fell[t] = calm + going_up < bursting, bursting < calm
+            calm, bursting = min(calm, bursting), min(calm + going_up, bursting) - saving[t]
+        inside, last = bursting < calm, periods - 1
+        for t in range(periods - 1, -1, -1):
+            if inside and rose[t]:
+                found[count, 0], found[count, 1], found[count, 2] = word, t, last
+                found[count, 3] = saving[t : last + 1].sum()
+                inside, count = False, count + 1
+            elif not inside and fell[t]:
+                inside, last = True, t - 1
+    return found[:count]

@@ -1,0 +1,75 @@
+"""Settles what `cdwork report` was asked for: its notebook, options, inputs and folder."""
+
+import ast
+import os
+import signal
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from cdwork import workspace
+from cdwork.cli.notebook_run import run
+from cdwork.cli.templates import OWN, UPDATED, Template
+from cdwork.messages import InputError, Text, speaking
+from cdwork.report import places
+from cdwork.report.folder import CHAPTER, own_file
+from cdwork.settings import OPTIONS, Settings
+from cdwork.workspace import manifest
+
+MAY_BE_FILES = ("drop", "synonyms", "stop_words", "user_words", "vectors")
+RUNNING_OWN = Text(f"Running {OWN.as_posix()} with its parameters.", f"正在运行 {OWN.as_posix()}，并使用其中的参数。")
+
+
+def report(options: Mapping[str, Any], options_folder: Path | None, batch: bool, tell: Callable[[Text], None]) -> None:
+    """`options` win over the notebook's parameters. `options_folder` is where their file lay, if they had one."""
+    # jsonschema, under papermill, would spend over a second on this optional grammar that notebooks never use.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too cleans up
+    # A workspace's parameters were tuned to its own data, and a batch reads other people's.
+    found = Template.bundled() if batch else Template.of_workspace()
+    with speaking(options.get("lang", found.value("lang"))):
+        template = found.taking(options)
+        Settings.of({name: value for name, value in options.items() if name in OPTIONS})  # now, to spare the wait
+        options, folder = _located(options, options_folder), _folder(options, found)
+        if batch:
+            from cdwork.cli.batch import run_all
+
+            return run_all(template, options, folder, tell)
+        if template.own:
+            tell(RUNNING_OWN if template is found else UPDATED)
+        page = run(template, options, folder, tell)
+        if remark := workspace.if_sample(manifest.inputs(folder)):
+            tell(remark)
+        draft = own_file(folder, CHAPTER).resolve()
+        tell(Text(f"Draft chapter: {draft}", f"论文初稿：{draft}"))
+        tell(Text(f"Report: {page.resolve()}", f"报告：{page.resolve()}"))
+
+
+def _located(options: Mapping[str, Any], options_folder: Path | None) -> dict[str, Any]:
+    """The options with whole paths, since the kernel may start in another folder."""
+
+    def whole(name: Any) -> str:
+        path = workspace.typed(str(name))
+        found = workspace.find(path) if options_folder is None else places.recall(str(name), options_folder)
+        return os.fspath(found.absolute()) if found and os.path.exists(found) else str(name)  # noqa: PTH110
+
+    located = dict(options)
+    if inputs := options.get("input"):
+        located["input"] = list(map(whole, inputs if isinstance(inputs, list) else [inputs]))
+    for name in MAY_BE_FILES:
+        if isinstance(value := options.get(name), str) and (name == "vectors" or workspace.names_a_file(value)):
+            located[name] = whole(value)
+    return located
+
+
+def _folder(options: Mapping[str, Any], template: Template) -> Path:
+    given = options.get("output_dir") or template.value("output_dir")
+    if isinstance(given, ast.expr):
+        raise InputError(
+            f"{OWN.as_posix()} computes its output_dir, so name the folder with -o.",
+            f"{OWN.as_posix()} 中的 output_dir 是计算得到的，请用 -o 指定文件夹。",
+        )
+    if not options.get("output_dir") and given and str(given).startswith("."):
+        return template.folder / str(given)
+    return workspace.output_folder(str(given) if given else None)

@@ -1,0 +1,1 @@
+"""All that `edit` and `revise` do."""

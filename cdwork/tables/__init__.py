@@ -1,1 +1,0 @@
-"""Partition -> tables: themes, documents, matrices, structure and the methods paragraph."""
