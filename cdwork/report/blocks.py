@@ -75,7 +75,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Figure:
+class FigureBlock:
     """`name` is that of its files."""
 
     name: str
@@ -96,7 +96,7 @@ class Interactive:
     still: Drawing
 
 
-Block = Heading | Paragraph | Points | Table | Figure | Interactive
+Block = Heading | Paragraph | Points | Table | FigureBlock | Interactive
 
 
 def aside(text: Text) -> Text:
@@ -153,7 +153,7 @@ def numbered(blocks: Iterable[Block], earlier: Iterable[Block]) -> list[Block]:
     for block in blocks:
         count[type(block)] += getattr(block, "numbered", True)
         number = count[type(block)]
-        if isinstance(block, Table | Figure) or (isinstance(block, Heading) and block.numbered):
+        if isinstance(block, Table | FigureBlock) or (isinstance(block, Heading) and block.numbered):
             block = replace(block, number=number)
         done.append(block)
     return done

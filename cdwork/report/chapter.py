@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from cdwork.analysis.documents import passage
 from cdwork.messages import NOTHING, Text, counted, joined, listing
-from cdwork.report.blocks import Block, Figure, Heading, Paragraph, prose
+from cdwork.report.blocks import Block, FigureBlock, Heading, Paragraph, prose
 from cdwork.report.results import Results
 from cdwork.report.sections import coword, findings, write_up
 from cdwork.report.sections.common import theme_name
@@ -37,7 +37,7 @@ MOST_DESCRIBED = 24  # themes
 
 def chapter(results: Results, page: Sequence[Block]) -> Iterator[Block]:
     """Level 1 is the title, as on the page."""
-    figures = {block.name: block for block in page if isinstance(block, Figure)}
+    figures = {block.name: block for block in page if isinstance(block, FigureBlock)}
     sample = Text("(Sample Data)", "（示例数据）") if results.on_sample else NOTHING
     yield Heading(1, "top", joined([TITLE, sample]))
     yield Heading(2, "method", Text("Data and method", "数据与方法"), numbered=True)
@@ -66,7 +66,7 @@ def _section(page: Sequence[Block], anchor: str) -> list[Block]:
     return list(page[start : next(later, None)])
 
 
-def _commonest(results: Results, figures: dict[str, Figure]) -> Iterator[Block]:
+def _commonest(results: Results, figures: dict[str, FigureBlock]) -> Iterator[Block]:
     unit, counts = results.net.source.unit, results.tables["frequencies"]["frequency"].head(5)
     named = [(word, f"{count:,.0f}") for word, count in counts.items()]
     english = listing(f"{word} ({count})" for word, count in named)
@@ -82,7 +82,7 @@ def _commonest(results: Results, figures: dict[str, Figure]) -> Iterator[Block]:
     yield figures["cloud"]
 
 
-def _themes(results: Results, page: Sequence[Block], figures: dict[str, Figure]) -> Iterator[Block]:
+def _themes(results: Results, page: Sequence[Block], figures: dict[str, FigureBlock]) -> Iterator[Block]:
     yield Heading(3, "overview", Text("Overview", "主题概况"))
     yield from findings.summary(results)
     if not results.part.theme_count:

@@ -10,7 +10,7 @@ from cdwork.export.files import contents
 from cdwork.export.graphs import edge_table, node_table
 from cdwork.messages import Text, said
 from cdwork.methods.registry import method_name, title_of
-from cdwork.report.blocks import Block, Figure
+from cdwork.report.blocks import Block, FigureBlock
 from cdwork.report.chapter import chapter
 from cdwork.report.folder import CHAPTER, OPTIONS_FILE, PAGE, SUMMARY
 from cdwork.report.options_file import options_yaml
@@ -26,7 +26,7 @@ SAMPLE_FILE = Text("SAMPLE.txt", "示例数据.txt")  # speaks for the files tha
 
 def files(results: Results, blocks: Sequence[Block]) -> dict[str, bytes]:
     part, lang = results.part, results.lang
-    figures = [block for block in blocks if isinstance(block, Figure)]
+    figures = [block for block in blocks if isinstance(block, FigureBlock)]
     tables = _sheets(results, figures)
     found = {
         OPTIONS_FILE: options_yaml(results.settings, lang, results.on_sample).encode(),
@@ -64,7 +64,7 @@ def _summary(results: Results) -> dict[str, object]:
     }
 
 
-def _sheets(results: Results, figures: Sequence[Figure]) -> dict[str, pd.DataFrame]:
+def _sheets(results: Results, figures: Sequence[FigureBlock]) -> dict[str, pd.DataFrame]:
     lang, written = results.sheet_lang, results.write_up
     names = {name: method_name(part).to(lang) for name, part in results.partitions.items()}
     tables = {"sample": pd.DataFrame({"text": [results.on_sample.to(lang)]})} if results.on_sample else {}

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from IPython.display import publish_display_data
 
 from cdwork.messages import Text
-from cdwork.report.blocks import Block, Figure, Interactive
+from cdwork.report.blocks import Block, FigureBlock, Interactive
 from cdwork.report.render import page
 
 STILL = Text(
@@ -21,7 +21,7 @@ def show(blocks: Iterable[Block], lang: str) -> None:
     """Each figure is an output, and so is all that lies between two: JupyterLab shows only a cell's first fifty."""
     waiting: list[str] = []
     for block in blocks:
-        if isinstance(block, Figure):
+        if isinstance(block, FigureBlock):
             _show_markup(waiting)
             picture = {"image/jpeg": base64.b64encode(block.drawing.jpeg).decode(), "text/plain": block.label.to(lang)}
             publish_display_data(picture, {"image/jpeg": {"width": block.drawing.width}})

@@ -7,7 +7,7 @@ from importlib.resources import files
 from urllib.parse import quote
 
 from cdwork.messages import Text, said
-from cdwork.report.blocks import Block, Figure, Heading, Interactive, Paragraph, Points, Table, with_asides
+from cdwork.report.blocks import Block, FigureBlock, Heading, Interactive, Paragraph, Points, Table, with_asides
 from cdwork.report.drawing import Drawing
 
 
@@ -48,7 +48,7 @@ def markup(block: Block, lang: str) -> str:
             return f"<ul>{''.join(f'<li>{text(item, lang)}</li>' for item in items)}</ul>" if items else ""
         case Table():
             return _table(block, lang)
-        case Figure():
+        case FigureBlock():
             links = " ".join(f'<a href="figures/{quote(block.name)}.{end}">{end.upper()}</a>' for end in ("png", "svg"))
             below = f'<figcaption>{caption(block, lang)} <span class="files">{links}</span></figcaption>'
             return f"<figure>{image(block.drawing, text(block.caption, lang))}{below}</figure>"
@@ -56,7 +56,7 @@ def markup(block: Block, lang: str) -> str:
             return view.frame
 
 
-def caption(block: Table | Figure, lang: str) -> str:
+def caption(block: Table | FigureBlock, lang: str) -> str:
     return f"<b>{text(block.label, lang)}</b> {text(block.caption, lang)}"
 
 

@@ -18,7 +18,7 @@ from cdwork.report.blocks import (
     THEMES_FIGURE,
     THEMES_TABLE,
     Block,
-    Figure,
+    FigureBlock,
     Heading,
     Paragraph,
     Points,
@@ -28,7 +28,7 @@ from cdwork.report.blocks import (
 )
 from cdwork.report.render.word_styles import STYLES, TEXT_WIDTH, blank, element
 
-KINDS = {Table: Text("Table", "表"), Figure: Text("Figure", "图")}
+KINDS = {Table: Text("Table", "表"), FigureBlock: Text("Figure", "图")}
 TALLEST_FIGURE = 22.5  # cm
 MOST_UNBROKEN_ROWS = 12
 CHINESE = re.compile("[\u3000-\u9fff\uff00-\uffef]")
@@ -55,7 +55,7 @@ class _Writer:
         self.targets = {
             (THEMES_TABLE if isinstance(block, Table) else THEMES_FIGURE).to(lang): block
             for block in blocks
-            if isinstance(block, Table | Figure) and block.name == "themes"
+            if isinstance(block, Table | FigureBlock) and block.name == "themes"
         }
         footer = self.document.sections[0].footer.paragraphs[0]
         footer._p.append(_field("PAGE", 1))
@@ -82,10 +82,10 @@ class _Writer:
                 for number, item in enumerate(items, 1):
                     self._paragraph("Body Text", Text(f"({number}) {item}", f"（{number}）{said(item, 'zh')}"))
                 self.prose = None
-            case Table() | Figure():
+            case Table() | FigureBlock():
                 self._exhibit(block)
 
-    def _exhibit(self, block: Table | Figure) -> None:
+    def _exhibit(self, block: Table | FigureBlock) -> None:
         """A caption's first sentence is its title, and the rest its note. The text points to it beforehand."""
         title, _, note = self._said(block.caption).partition("。" if self.lang == "zh" else ". ")
         title = title.removesuffix(".")
@@ -104,7 +104,7 @@ class _Writer:
         if note or isinstance(block, Table):  # which needs room below it
             self._paragraph("Note", NOTE.to(self.lang) + note if note else "")
 
-    def _caption(self, block: Table | Figure, title: str, with_next: bool) -> None:
+    def _caption(self, block: Table | FigureBlock, title: str, with_next: bool) -> None:
         kind, number, paragraph = KINDS[type(block)].to(self.lang), block.number, self._paragraph("Caption")
         mark = next(self.bookmark_ids)
         paragraph._p.append(element("bookmarkStart", id=mark, name=self._bookmark(block)))
@@ -113,14 +113,14 @@ class _Writer:
         self._add(paragraph, Text(f". {title}", f"\u3000{title}"))
         paragraph.paragraph_format.keep_with_next = with_next
 
-    def _bookmark(self, block: Table | Figure) -> str:
+    def _bookmark(self, block: Table | FigureBlock) -> str:
         return f"_Ref{KINDS[type(block)]}{block.number}"
 
-    def _refer(self, paragraph: Any, block: Table | Figure) -> None:
+    def _refer(self, paragraph: Any, block: Table | FigureBlock) -> None:
         label = f"{KINDS[type(block)].to(self.lang)} {block.number}"
         paragraph._p.append(_field(f"REF {self._bookmark(block)} \\h", label))
 
-    def _picture(self, figure: Figure, title: str) -> None:
+    def _picture(self, figure: FigureBlock, title: str) -> None:
         picture = self._paragraph("Figure").add_run().add_picture(io.BytesIO(figure.drawing.png))
         shrink = min(1, Cm(TEXT_WIDTH) / picture.width, Cm(TALLEST_FIGURE) / picture.height)
         picture.width, picture.height = int(shrink * picture.width), int(shrink * picture.height)

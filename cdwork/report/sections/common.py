@@ -9,7 +9,7 @@ from cdwork.export.headings import sheet_name
 from cdwork.messages import NOTHING, Text, joined
 from cdwork.plot import canvas
 from cdwork.plot.time import MOST_PANELS
-from cdwork.report.blocks import Block, Figure, aside, prose
+from cdwork.report.blocks import Block, FigureBlock, aside, prose
 from cdwork.report.results import Results
 
 ADD_DOCUMENTS = Text(
@@ -18,8 +18,8 @@ ADD_DOCUMENTS = Text(
 )
 
 
-def figure(results: Results, name: str, made: canvas.Figure, *caption: Text) -> Figure:
-    return Figure(name, joined([*caption, made.remark]), results.draw(made))
+def figure(results: Results, name: str, made: canvas.Figure, *caption: Text) -> FigureBlock:
+    return FigureBlock(name, joined([*caption, made.remark]), results.draw(made))
 
 
 def sheet(results: Results, name: str) -> Text:

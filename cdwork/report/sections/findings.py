@@ -14,7 +14,7 @@ from cdwork.messages import NOTHING, Text, counted, joined
 from cdwork.methods.registry import method_name
 from cdwork.plot.canvas import colours
 from cdwork.plot.networks import UNSURE
-from cdwork.report.blocks import THEMES_TABLE, Block, Figure, Heading, Table, aside, prose, table
+from cdwork.report.blocks import THEMES_TABLE, Block, FigureBlock, Heading, Table, aside, prose, table
 from cdwork.report.results import Results, bridges_among
 from cdwork.report.sections.common import ADD_DOCUMENTS, first_rows, sheet
 from cdwork.text.privacy import masked
@@ -149,7 +149,7 @@ def findings(results: Results) -> Iterator[Block]:
     yield Heading(2, "findings", Text("Findings", "主要发现"), numbered=True)
     yield _themes(results, listed)
     yield prose(*(text for column, text in _explanations(results).items() if column in listed), style="note")
-    yield Figure("themes", _network_caption(results), results.themes_drawing)
+    yield FigureBlock("themes", _network_caption(results), results.themes_drawing)
     unit = results.net.source.unit
     yield Heading(3, "typical", Text(f"Typical {unit}s", f"典型{unit.zh}"))
     yield _typical(results, listed.index[:MOST_QUOTED])

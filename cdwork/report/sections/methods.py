@@ -8,7 +8,7 @@ from cdwork.messages import NOTHING, Lang, Text, counted, joined
 from cdwork.methods.registry import method_name, method_used
 from cdwork.model import Partition
 from cdwork.plot import canvas
-from cdwork.report.blocks import Block, Figure, Heading, prose
+from cdwork.report.blocks import Block, FigureBlock, Heading, prose
 from cdwork.report.drawing import Drawing
 from cdwork.report.results import Results
 from cdwork.report.sections.common import figure
@@ -34,7 +34,7 @@ def each_method(results: Results) -> Iterator[Block]:
             yield figure(results, f"{name}-{part.method}", made, caption)
 
 
-def _network(results: Results, part: Partition, drawn: dict[bytes, Drawing]) -> Figure:
+def _network(results: Results, part: Partition, drawn: dict[bytes, Drawing]) -> FigureBlock:
     """Methods often agree exactly, and then share one of the drawings in `drawn`."""
     if (themes := part.membership.tobytes()) not in drawn:
         drawn[themes] = results.draw(plot.network(part, like=results.part, in_place=True, lang=results.lang))
@@ -44,7 +44,7 @@ def _network(results: Results, part: Partition, drawn: dict[bytes, Drawing]) -> 
         f"{title}: {counted(part.theme_count, 'theme')}{rest}, modularity {part.modularity:.3f}.",
         f"{title.zh}：{part.theme_count:,} 个主题{rest.zh}，模块度 {part.modularity:.3f}。",
     )
-    return Figure(f"network-{part.method}", joined([caption, drawn[themes].remark]), drawn[themes])
+    return FigureBlock(f"network-{part.method}", joined([caption, drawn[themes].remark]), drawn[themes])
 
 
 def _figures(part: Partition, main: Partition, lang: Lang) -> Iterator[tuple[str, canvas.Figure, Text]]:
