@@ -3,33 +3,59 @@
 Any text may be a `Text`, of which a renderer takes the report's language. None of it is markup.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import Literal
 
-import numpy as np
-import pandas as pd
-
-from cdwork.export.headings import HEADINGS
-from cdwork.messages import Text, joined
+from cdwork.messages import Text, joined, said
 from cdwork.plot.explorer import View
 from cdwork.report.drawing import Drawing
 
-Style = Literal["", "lead", "warning", "note", "quote", "citing", "reference"]
+# What is only for the report's user, such as advice or where a file is, stays out of the Word chapter.
+Audience = Literal["everyone", "user"]
+Style = Literal["", "lead", "warning", "note", "quote", "reference"]
 
-# Unicode keeps these code points for a program's own use, so they mean nothing in users' text.
-NUMBER, ASIDE, END = "\ufdd0", "\ufdd1", "\ufdd2"
-THEMES_TABLE, THEMES_FIGURE = Text(f"Table {NUMBER}", f"表 {NUMBER}"), Text(f"Figure {NUMBER}", f"图 {NUMBER}")
 
-PERCENT = ("documents", "largest", "outside")
-SHORT = ("coherence", "confidence", "agreement", "participation")
-COUNTS = ("before", "after", "value", "frequency")
+class CrossReference(Enum):
+    """Stands for a label such as "Table 2", whose number differs between the page and the chapter."""
+
+    THEMES_TABLE = auto()
+    THEMES_FIGURE = auto()
+
+
+THEMES_TABLE = CrossReference.THEMES_TABLE
+THEMES_FIGURE = CrossReference.THEMES_FIGURE
 
 
 @dataclass(frozen=True)
-class Heading:
+class Span:
+    """Words that Word sets apart, and the page leaves plain."""
+
+    text: str
+    look: Literal["italic", "superscript"]
+
+
+Piece = str | CrossReference | Span
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """One sentence or a few, as its pieces in each language."""
+
+    en: list[Piece]
+    zh: list[Piece]
+    audience: Audience = "everyone"
+
+
+@dataclass(frozen=True)
+class _Block:
+    audience: Audience = field(default="everyone", kw_only=True)
+
+
+@dataclass(frozen=True)
+class Heading(_Block):
     """The main sections are `numbered` in turn, since not every report has them all."""
 
     level: int
@@ -44,29 +70,30 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Paragraph:
-    """In a reference, `italic` is the part that a printed page sets so."""
-
-    text: str
+class Paragraph(_Block):
+    sentences: Sequence[Sentence]
     style: Style = ""
-    italic: str = ""
 
 
 @dataclass(frozen=True)
-class Points:
-    items: Sequence[str]
+class Points(_Block):
+    items: Sequence[Sentence]
 
 
 @dataclass(frozen=True)
-class Table:
-    """Cells as they are to be read. `numeric` marks the columns of numbers, and `colours` gives each row a dot."""
+class Table(_Block):
+    """Cells as they are to be read. `numeric` marks the columns of numbers, and `colours` gives each row a dot.
 
-    caption: Text
+    The title has no closing full stop, since only some formats want one.
+    """
+
+    title: Text
+    note: Sequence[Sentence]
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     numeric: Sequence[bool]
     colours: Sequence[str] = ()
-    name: str = ""
+    cited_as: CrossReference | None = None
     number: int = 0
 
     @property
@@ -75,12 +102,14 @@ class Table:
 
 
 @dataclass(frozen=True)
-class FigureBlock:
-    """`name` is that of its files."""
+class FigureBlock(_Block):
+    """`name` is that of its files. The title has no closing full stop."""
 
     name: str
-    caption: Text
+    title: Text
+    note: Sequence[Sentence]
     drawing: Drawing
+    cited_as: CrossReference | None = None
     number: int = 0
 
     @property
@@ -89,7 +118,7 @@ class FigureBlock:
 
 
 @dataclass(frozen=True)
-class Interactive:
+class Interactive(_Block):
     """The interactive view, and a picture for where it cannot run."""
 
     view: View
@@ -99,52 +128,36 @@ class Interactive:
 Block = Heading | Paragraph | Points | Table | FigureBlock | Interactive
 
 
-def aside(text: Text) -> Text:
-    """Words for the user of the report, such as advice or where a file is, which a chapter leaves out."""
-    return Text(f"{ASIDE}{text}{END}", f"{ASIDE}{text.zh}{END}")
+def prose(*texts: str | Sentence, style: Style = "", audience: Audience = "everyone") -> Paragraph:
+    return Paragraph(sentences(*texts), style, audience=audience)
 
 
-def without_asides(text: str) -> str:
-    return re.sub(f" ?{ASIDE}[^{END}]*{END}", "", text)
+def points(*texts: str | Sentence, audience: Audience = "everyone") -> Points:
+    return Points(sentences(*texts), audience=audience)
 
 
-def with_asides(text: str) -> str:
-    """The text for the page, where the themes' table and figure come first."""
-    return text.replace(NUMBER, "1").replace(ASIDE, "").replace(END, "")
+def for_user(text: str) -> Sentence:
+    """A sentence that the page and the notebook show, and Word leaves out."""
+    return _sentence(text, "user")
 
 
-def prose(*sentences: str, style: Style = "") -> Paragraph:
-    return Paragraph(joined(sentences), style)
+def sentences(*texts: str | Sentence) -> list[Sentence]:
+    """Plain text is for everyone, and empty text is dropped."""
+    return [text if isinstance(text, Sentence) else _sentence(text, "everyone") for text in texts if text]
 
 
-def table(frame: pd.DataFrame, *caption: Text, colours: Sequence[str] = (), **headings: Text) -> Table:
-    """A table's index and columns as text. `headings` replace the usual ones."""
-    columns = [(frame.index.name, frame.index), *frame.items()]
-    return Table(
-        joined(caption),
-        [(HEADINGS | headings).get(name, name or "") for name, _ in columns],
-        list(zip(*([_cell(name, value) for value in values] for name, values in columns), strict=True)),
-        [position > 0 and values.dtype.kind in "fiu" for position, (_, values) in enumerate(columns)],
-        colours,
-    )
+def _sentence(text: str, audience: Audience) -> Sentence:
+    return Sentence([said(text, "en")], [said(text, "zh")], audience)
 
 
-def _cell(column: object, value: Any) -> str:
-    if value is None or value is pd.NA or (isinstance(value, float) and np.isnan(value)):
-        return "–"
-    if not isinstance(value, float):
-        return value if isinstance(value, Text) else str(value)
-    if column == "p_value":
-        return "< 0.001" if value < 0.001 else f"{value:.3f}"
-    if column in ("earlier", "later") or str(column).startswith("share_"):
-        return f"{value:.1%}"
-    if column in PERCENT:
-        return f"{value:.0%}"
-    if column in SHORT:
-        return f"{value:.2f}"
-    if abs(value) >= 1000 or (value.is_integer() and column in COUNTS):
-        return f"{value:,.0f}"
-    return f"{value:.1f}" if abs(value) >= 10 else f"{value:.3f}"
+def pieces(passage: Iterable[Sentence], lang: str) -> list[Piece]:
+    """The sentences' pieces in a row. English puts a space between sentences, and Chinese none."""
+    found: list[Piece] = []
+    for sentence in passage:
+        if found and lang != "zh":
+            found.append(" ")
+        found += sentence.zh if lang == "zh" else sentence.en
+    return found
 
 
 def numbered(blocks: Iterable[Block], earlier: Iterable[Block]) -> list[Block]:

@@ -43,7 +43,7 @@ def chapter(results: Results, page: Sequence[Block]) -> Iterator[Block]:
     yield Heading(2, "method", Text("Data and method", "数据与方法"), numbered=True)
     for step, paragraphs in results.write_up.steps.items():
         yield Heading(3, step, STEPS[step])
-        yield from (Paragraph(each, "citing") for each in paragraphs)
+        yield from map(write_up.with_raised_citations, paragraphs)
     if "frequencies" in results.tables:
         yield Heading(2, "words", Text("The commonest words", "高频词"), numbered=True)
         yield from _commonest(results, figures)

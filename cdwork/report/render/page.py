@@ -7,8 +7,27 @@ from importlib.resources import files
 from urllib.parse import quote
 
 from cdwork.messages import Text, said
-from cdwork.report.blocks import Block, FigureBlock, Heading, Interactive, Paragraph, Points, Table, with_asides
+from cdwork.report.blocks import (
+    THEMES_FIGURE,
+    THEMES_TABLE,
+    Block,
+    CrossReference,
+    FigureBlock,
+    Heading,
+    Interactive,
+    Paragraph,
+    Piece,
+    Points,
+    Sentence,
+    Span,
+    Table,
+    pieces,
+    sentences,
+)
 from cdwork.report.drawing import Drawing
+
+# The page opens with the themes. A notebook's later cells refer to them without having their blocks.
+LABELS = {THEMES_TABLE: Text("Table 1", "表 1"), THEMES_FIGURE: Text("Figure 1", "图 1")}
 
 
 def page(blocks: Sequence[Block], lang: str) -> str:
@@ -35,34 +54,51 @@ def style(name: str) -> str:
 
 
 def text(words: object, lang: str) -> str:
-    return escape(with_asides(said(words, lang)))
+    return escape(said(words, lang))
 
 
 def markup(block: Block, lang: str) -> str:
     match block:
         case Heading(level, anchor):
             return f'<h{level} id="{escape(anchor)}">{text(block.label, lang)}</h{level}>'
-        case Paragraph(words, look):
-            return f'<p class="{look}">{text(words, lang)}</p>' if look else f"<p>{text(words, lang)}</p>"
+        case Paragraph(passage, look):
+            opening = f'<p class="{look}">' if look else "<p>"
+            return f"{opening}{_passage(passage, lang)}</p>"
         case Points(items):
-            return f"<ul>{''.join(f'<li>{text(item, lang)}</li>' for item in items)}</ul>" if items else ""
+            listed = "".join(f"<li>{_passage([item], lang)}</li>" for item in items)
+            return f"<ul>{listed}</ul>" if items else ""
         case Table():
             return _table(block, lang)
         case FigureBlock():
             links = " ".join(f'<a href="figures/{quote(block.name)}.{end}">{end.upper()}</a>' for end in ("png", "svg"))
             below = f'<figcaption>{caption(block, lang)} <span class="files">{links}</span></figcaption>'
-            return f"<figure>{image(block.drawing, text(block.caption, lang))}{below}</figure>"
+            return f"<figure>{image(block.drawing, _description(block, lang))}{below}</figure>"
         case Interactive(view):
             return view.frame
 
 
 def caption(block: Table | FigureBlock, lang: str) -> str:
-    return f"<b>{text(block.label, lang)}</b> {text(block.caption, lang)}"
+    return f"<b>{text(block.label, lang)}</b> {_description(block, lang)}"
 
 
 def image(drawing: Drawing, description: str) -> str:
     data = base64.b64encode(drawing.jpeg).decode()
     return f'<img alt="{description}" width="{drawing.width}" src="data:image/jpeg;base64,{data}">'
+
+
+def _description(block: Table | FigureBlock, lang: str) -> str:
+    title = Text(f"{block.title}.", f"{block.title.zh}。")
+    return _passage(sentences(title, *block.note), lang)
+
+
+def _passage(passage: Sequence[Sentence], lang: str) -> str:
+    return "".join(_piece(piece, lang) for piece in pieces(passage, lang))
+
+
+def _piece(piece: Piece, lang: str) -> str:
+    if isinstance(piece, CrossReference):
+        return text(LABELS[piece], lang)
+    return text(piece.text if isinstance(piece, Span) else piece, lang)
 
 
 def _table(table: Table, lang: str) -> str:

@@ -13,18 +13,21 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Cm
 
 from cdwork.export.graphs import NOT_XML
-from cdwork.messages import NOTHING, Lang, Text, joined, said
+from cdwork.messages import Lang, Text, said
 from cdwork.report.blocks import (
-    THEMES_FIGURE,
-    THEMES_TABLE,
     Block,
+    CrossReference,
     FigureBlock,
     Heading,
     Paragraph,
+    Piece,
     Points,
+    Sentence,
+    Span,
+    Style,
     Table,
     numbered,
-    without_asides,
+    pieces,
 )
 from cdwork.report.render.word_styles import STYLES, TEXT_WIDTH, blank, element
 
@@ -32,12 +35,12 @@ KINDS = {Table: Text("Table", "表"), FigureBlock: Text("Figure", "图")}
 TALLEST_FIGURE = 22.5  # cm
 MOST_UNBROKEN_ROWS = 12
 CHINESE = re.compile("[\u3000-\u9fff\uff00-\uffef]")
-CITATION = re.compile(r"(\[\d+\](?!\.\w+))", re.ASCII)  # but not in a file's name, as data[1].txt
 NOTE = Text("Note. ", "注：")
 
 
 def word_file(blocks: Iterable[Block], lang: Lang) -> bytes:
-    blocks, output = numbered(blocks, []), io.BytesIO()
+    blocks = numbered((block for block in blocks if block.audience == "everyone"), [])
+    output = io.BytesIO()
     writer = _Writer(blocks, lang)
     for block in blocks:
         writer.write(block)
@@ -49,13 +52,12 @@ class _Writer:
     def __init__(self, blocks: list[Block], lang: Lang) -> None:
         self.lang, self.document = lang, blank(lang)
         self.style_ids = {name: self.document.styles[name].style_id for name in STYLES}
-        self.last: Any = None  # the paragraph just written
         self.prose: Any = None  # this section's latest prose, which points to the tables and figures after it
+        self.pointer_end: Any = None  # the full stop of that prose's last pointer, if it has one
+        self.note: Any = None  # the note under a table or figure, until anything else is written
         self.bookmark_ids = count()
         self.targets = {
-            (THEMES_TABLE if isinstance(block, Table) else THEMES_FIGURE).to(lang): block
-            for block in blocks
-            if isinstance(block, Table | FigureBlock) and block.name == "themes"
+            block.cited_as: block for block in blocks if isinstance(block, Table | FigureBlock) and block.cited_as
         }
         footer = self.document.sections[0].footer.paragraphs[0]
         footer._p.append(_field("PAGE", 1))
@@ -66,35 +68,35 @@ class _Writer:
             case Heading(level, _, text):
                 style = {1: "Title", 2: "Heading 1" if block.numbered else "Unnumbered Heading", 3: "Heading 2"}[level]
                 self._paragraph(style, text)
-            case Paragraph(text, "reference", italic):
-                paragraph = self._paragraph("Bibliography")
-                for number, part in enumerate(text.rpartition(italic) if italic else [text]):
-                    paragraph.add_run(part).italic = number == 1 or None
-            case Paragraph(text, "note") if self.last._p.style == self.style_ids["Note"]:
-                self._add(self.last, joined([Text(" ", "") if self.last.text else NOTE, text], NOTHING))
-            case Paragraph(text, "citing") if self.lang == "zh":
-                paragraph = self._paragraph("Body Text")
-                for number, part in enumerate(CITATION.split(self._said(text))):
-                    self._run(paragraph, part).font.superscript = bool(number % 2) or None
-            case Paragraph(text) if self._said(text):
-                self._paragraph("Body Text", text)
+            case Paragraph(passage, style):
+                if kept := self._kept(passage):
+                    self._passage(kept, style)
             case Points(items):
-                for number, item in enumerate(items, 1):
-                    self._paragraph("Body Text", Text(f"({number}) {item}", f"（{number}）{said(item, 'zh')}"))
+                for number, item in enumerate(self._kept(items), 1):
+                    self._paragraph("Body Text", Text(f"({number}) ", f"（{number}）"), *pieces([item], self.lang))
                 self.prose = None
             case Table() | FigureBlock():
                 self._exhibit(block)
 
+    def _kept(self, passage: Iterable[Sentence]) -> list[Sentence]:
+        """Without what is for the user, and what refers to a table or figure that the chapter lacks."""
+        kept = []
+        for sentence in passage:
+            cited = {piece for piece in pieces([sentence], self.lang) if isinstance(piece, CrossReference)}
+            if sentence.audience == "everyone" and cited <= self.targets.keys():
+                kept.append(sentence)
+        return kept
+
+    def _passage(self, passage: list[Sentence], style: Style) -> None:
+        if style == "note" and self.note is not None:
+            self._add_to_note(passage)
+        else:
+            self._paragraph("Bibliography" if style == "reference" else "Body Text", *pieces(passage, self.lang))
+
     def _exhibit(self, block: Table | FigureBlock) -> None:
-        """A caption's first sentence is its title, and the rest its note. The text points to it beforehand."""
-        title, _, note = self._said(block.caption).partition("。" if self.lang == "zh" else ". ")
-        title = title.removesuffix(".")
-        pointing = self.prose or self._paragraph("Body Text")
-        if self.lang == "zh" and pointing.runs and pointing.runs[-1].text == "。":  # after an earlier pointer
-            pointing.runs[-1].text = "，"
-        self._add(pointing, Text(" " if pointing.text else "", f"{title}见"))
-        self._refer(pointing, block)
-        self._add(pointing, Text(f" shows {title[:1].lower()}{title[1:]}.", "。"))
+        title = self._said(block.title)
+        note = self._kept(block.note)
+        self._point_to(block, title)
         if isinstance(block, Table):
             self._caption(block, title, with_next=True)
             self._table(block, with_next=bool(note))
@@ -102,7 +104,23 @@ class _Writer:
             self._picture(block, title)
             self._caption(block, title, with_next=bool(note))
         if note or isinstance(block, Table):  # which needs room below it
-            self._paragraph("Note", NOTE.to(self.lang) + note if note else "")
+            self.note = self._paragraph("Note")
+        if note:
+            self._add_to_note(note)
+
+    def _add_to_note(self, passage: list[Sentence]) -> None:
+        opening = Text(" ", "") if self.note.runs else NOTE
+        self._add(self.note, opening, *pieces(passage, self.lang))
+
+    def _point_to(self, block: Table | FigureBlock, title: str) -> None:
+        """A thesis mentions each table and figure before it shows it."""
+        pointing = self.prose or self._paragraph("Body Text")
+        if self.lang == "zh" and self.pointer_end is not None:
+            self.pointer_end.text = "，"
+        self._add(pointing, Text(" " if pointing.runs else "", f"{title}见"))
+        self._refer(pointing, block)
+        ending = Text(f" shows {title[:1].lower()}{title[1:]}.", "。")
+        self.pointer_end = self._run(pointing, ending.to(self.lang))
 
     def _caption(self, block: Table | FigureBlock, title: str, with_next: bool) -> None:
         kind, number, paragraph = KINDS[type(block)].to(self.lang), block.number, self._paragraph("Caption")
@@ -150,20 +168,25 @@ class _Writer:
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if numeric else None
                 self._run(paragraph, text)
 
-    def _paragraph(self, style: str, text: str = "") -> Any:
-        self.last = self.document.add_paragraph()
-        self.last._p.style = self.style_ids[style]  # by name, python-docx would search every style each time
-        self._add(self.last, text)
+    def _paragraph(self, style: str, *content: Piece) -> Any:
+        paragraph = self.document.add_paragraph()
+        paragraph._p.style = self.style_ids[style]  # by name, python-docx would search every style each time
+        self._add(paragraph, *content)
+        self.note = None
         if style == "Body Text" or "Heading" in style:
-            self.prose = self.last if style == "Body Text" else None
-        return self.last
+            self.prose = paragraph if style == "Body Text" else None
+            self.pointer_end = None
+        return paragraph
 
-    def _add(self, paragraph: Any, text: str) -> None:
-        for part in re.split(f"({THEMES_TABLE.to(self.lang)}|{THEMES_FIGURE.to(self.lang)})", self._said(text)):
-            if part in self.targets:
-                self._refer(paragraph, self.targets[part])
-            elif part:
-                self._run(paragraph, part)
+    def _add(self, paragraph: Any, *content: Piece) -> None:
+        for piece in content:
+            if isinstance(piece, CrossReference):
+                self._refer(paragraph, self.targets[piece])
+            elif isinstance(piece, Span):
+                font = self._run(paragraph, self._said(piece.text)).font
+                setattr(font, piece.look, True)
+            elif text := self._said(piece):
+                self._run(paragraph, text)
 
     def _run(self, paragraph: Any, text: str) -> Any:
         run = paragraph.add_run(text)
@@ -172,7 +195,7 @@ class _Writer:
         return run
 
     def _said(self, text: object) -> str:
-        return NOT_XML.sub("", without_asides(said(text, self.lang)))
+        return NOT_XML.sub("", said(text, self.lang))
 
 
 def _field(instruction: str, shown: object) -> Any:

@@ -9,7 +9,7 @@ from cdwork.export.headings import sheet_name
 from cdwork.messages import NOTHING, Text, joined
 from cdwork.plot import canvas
 from cdwork.plot.time import MOST_PANELS
-from cdwork.report.blocks import Block, FigureBlock, aside, prose
+from cdwork.report.blocks import Audience, Block, FigureBlock, Sentence, for_user, prose, sentences
 from cdwork.report.results import Results
 
 ADD_DOCUMENTS = Text(
@@ -18,8 +18,15 @@ ADD_DOCUMENTS = Text(
 )
 
 
-def figure(results: Results, name: str, made: canvas.Figure, *caption: Text) -> FigureBlock:
-    return FigureBlock(name, joined([*caption, made.remark]), results.draw(made))
+def figure(
+    results: Results,
+    name: str,
+    made: canvas.Figure,
+    title: Text,
+    *note: str | Sentence,
+    audience: Audience = "everyone",
+) -> FigureBlock:
+    return FigureBlock(name, title, sentences(*note, made.remark), results.draw(made), audience=audience)
 
 
 def sheet(results: Results, name: str) -> Text:
@@ -28,18 +35,18 @@ def sheet(results: Results, name: str) -> Text:
     return Text(f"the sheet “{name}” of results.xlsx", f" results.xlsx 的“{name}”工作表")
 
 
-def first_rows(results: Results, name: str, shown: pd.DataFrame) -> Text:
+def first_rows(results: Results, name: str, shown: pd.DataFrame) -> list[Sentence]:
     """Where the rest of a table's rows are, if it has more than are shown."""
     some, every = len(shown), len(results.tables[name])
     if some == every:
-        return NOTHING
+        return []
     shown_here = Text(f"These are the first {some:,} of {every:,} rows.", f"共 {every:,} 行，此处列出前 {some:,} 行。")
-    return joined([shown_here, see(results, name)])
+    return sentences(shown_here, see(results, name))
 
 
-def see(results: Results, name: str) -> Text:
+def see(results: Results, name: str) -> Sentence:
     where = sheet(results, name)
-    return aside(Text(f"The full table is in {where}.", f"完整数据见{where.zh}。"))
+    return for_user(Text(f"The full table is in {where}.", f"完整数据见{where.zh}。"))
 
 
 def p_is(value: float) -> str:

@@ -8,9 +8,10 @@ from cdwork import plot
 from cdwork.messages import Text, spaced
 from cdwork.methods.registry import method_name, title_of
 from cdwork.plot.explorer import view
-from cdwork.report.blocks import Block, Heading, Interactive, Points, prose, table
+from cdwork.report.blocks import THEMES_FIGURE, Block, Heading, Interactive, Sentence, points, prose
 from cdwork.report.results import Results
 from cdwork.report.sections.common import figure
+from cdwork.report.sections.tables import table, two_decimals, whole_percent
 
 
 def comparison(results: Results) -> Iterator[Block]:
@@ -32,33 +33,33 @@ def comparison(results: Results) -> Iterator[Block]:
                 "因此它们的得分往往更高。",
             )
         )
-    caption = Text(
-        "Each method on the same network. Coverage is the share of weight inside themes; lower conductance "
-        "means cleaner borders; agreement is the mean NMI with the other methods.",
-        "各方法在同一网络上的结果。覆盖率是主题内部权重所占的比例；传导率越低，边界越清晰；"
-        "一致性是与其他方法的平均 NMI。",
+    title = Text("Each method on the same network", "各方法在同一网络上的结果")
+    note = Text(
+        "Coverage is the share of weight inside themes; lower conductance means cleaner borders; agreement is the "
+        "mean NMI with the other methods.",
+        "覆盖率是主题内部权重所占的比例；传导率越低，边界越清晰；一致性是与其他方法的平均 NMI。",
     )
     names = pd.Index(list(map(method_name, results.partitions.values())), dtype=object, name="method")
-    yield table(scores.set_axis(names), caption)
+    yield table(scores.set_axis(names), title, note, formats={"largest": whole_percent, "agreement": two_decimals})
     skipped = {title_of(name): why for name, why in results.attempts.items() if isinstance(why, Text)}
-    yield Points(
-        [Text(f"{name} was skipped. {why}", f"已跳过{spaced(name.zh)}。{why.zh}") for name, why in skipped.items()]
+    yield points(
+        *(Text(f"{name} was skipped. {why}", f"已跳过{spaced(name.zh)}。{why.zh}") for name, why in skipped.items())
     )
     if len(scores) > 1:
-        caption = Text(
-            "Agreement of every two methods (NMI; 1 is identical).",
-            "各方法两两之间的一致性（NMI；1 表示完全相同）。",
+        title = Text(
+            "Agreement of every two methods (NMI; 1 is identical)",
+            "各方法两两之间的一致性（NMI；1 表示完全相同）",
         )
-        yield figure(results, "agreement", plot.agreement(scores, lang=results.lang), caption)
+        yield figure(results, "agreement", plot.agreement(scores, lang=results.lang), title)
 
 
 def exploration(results: Results) -> Iterator[Block]:
     yield Heading(2, "explore", Text("Explore the network", "交互式网络"), numbered=True)
     yield prose(
         Text(
-            "On screen, search for a word, switch method, hide themes, or click a word or an edge. It shows the "
-            "network of Figure 1.",
-            "在屏幕上可以搜索词语、切换方法、隐藏主题，或点击词和边查看详情。所示网络与图 1 相同。",
-        )
+            "On screen, search for a word, switch method, hide themes, or click a word or an edge.",
+            "在屏幕上可以搜索词语、切换方法、隐藏主题，或点击词和边查看详情。",
+        ),
+        Sentence(en=["It shows the network of ", THEMES_FIGURE, "."], zh=["所示网络与", THEMES_FIGURE, " 相同。"]),
     )
     yield Interactive(view(results.partitions, confidence=results.stability, lang=results.lang), results.themes_drawing)

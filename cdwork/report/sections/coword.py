@@ -6,9 +6,10 @@ from cdwork import plot
 from cdwork.analysis.all_tables import matrix_words
 from cdwork.export.headings import sheet_name
 from cdwork.messages import NOTHING, Text
-from cdwork.report.blocks import Block, Heading, aside, prose, table
+from cdwork.report.blocks import Block, Heading, for_user, prose
 from cdwork.report.results import Results
 from cdwork.report.sections.common import figure, first_rows, see
+from cdwork.report.sections.tables import count_or_measure, table, whole_percent
 
 SHOWN_WORDS, IN_HEAT_MAP = 50, 30
 
@@ -31,10 +32,11 @@ def commonest(results: Results) -> Block:
     shown, unit = results.tables["frequencies"].head(20), results.net.source.unit
     if "occurrences" in shown and shown["occurrences"].equals(shown["frequency"]):  # as keywords come once in a paper
         shown = shown.drop(columns="occurrences")
-    caption = Text(f"The {len(shown)} commonest words.", f"频次最高的 {len(shown)} 个词。")
+    title = Text(f"The {len(shown)} commonest words", f"频次最高的 {len(shown)} 个词")
     counts = Text(f"{unit.capitalize()}s", f"{unit.zh}数") if results.documented else Text("Frequency", "频次")
     headings = {"frequency": counts, "documents": Text("Share", "占比")}
-    return table(shown, caption, see(results, "frequencies"), **headings)
+    formats = {"frequency": count_or_measure, "documents": whole_percent}
+    return table(shown, title, see(results, "frequencies"), headings=headings, formats=formats)
 
 
 def _tables(results: Results) -> Iterator[Block]:
@@ -45,8 +47,10 @@ def _tables(results: Results) -> Iterator[Block]:
         coloured = Text(
             "Colour shows the theme, and grey words are not in the network.", "颜色表示主题，灰色的词不在主题网络中。"
         )
-        caption = Text("A cloud of the commonest words. Larger words are commoner.", "高频词词云。字号越大，频次越高。")
-        yield figure(results, "cloud", plot.cloud(results.part, greyscale=grey), caption, NOTHING if grey else coloured)
+        title = Text("A cloud of the commonest words", "高频词词云")
+        sized = Text("Larger words are commoner.", "字号越大，频次越高。")
+        made = plot.cloud(results.part, greyscale=grey)
+        yield figure(results, "cloud", made, title, sized, NOTHING if grey else coloured)
     elif results.corpus is not None:
         yield prose(
             Text(
@@ -68,44 +72,37 @@ def _tables(results: Results) -> Iterator[Block]:
                 f"{'、'.join(matrices)}。",
             )
         )
-    caption = Text(
-        "Centrality in the network, by strength. An edge's length is 1 / weight.",
-        "各词在网络中的中心性，按强度排序。边的长度取权重的倒数。",
-    )
+    title = Text("Centrality in the network, by strength", "各词在网络中的中心性，按强度排序")
+    note = Text("An edge's length is 1 / weight.", "边的长度取权重的倒数。")
     shown = tables["centrality"].sort_values("strength", ascending=False, kind="stable").head(15)
-    yield table(shown, caption, first_rows(results, "centrality", shown))
+    yield table(shown, title, note, *first_rows(results, "centrality", shown))
 
 
 def _maps(results: Results, top: int) -> Iterator[Block]:
     part, lang, grey = results.part, results.lang, results.settings.greyscale
-    caption = Text(
-        "The strategic diagram. Themes to the right have more ties to others; themes higher up hold together more "
-        "tightly. The dashed lines are the means of the themes shown.",
-        "各主题的战略坐标图。越靠右的主题与其他主题联系越多，越靠上的主题内部联系越紧密。虚线为图中各主题的均值。",
+    title = Text("The strategic diagram", "各主题的战略坐标图")
+    note = Text(
+        "Themes to the right have more ties to others; themes higher up hold together more tightly. The dashed lines "
+        "are the means of the themes shown.",
+        "越靠右的主题与其他主题联系越多，越靠上的主题内部联系越紧密。虚线为图中各主题的均值。",
     )
-    yield figure(results, "strategic", plot.strategic(part, greyscale=grey, lang=lang), caption)
+    yield figure(results, "strategic", plot.strategic(part, greyscale=grey, lang=lang), title, note)
     if results.corpus is not None:
         few = min(top, IN_HEAT_MAP)
-        caption = Text(f"The {few} commonest words, ordered by theme.", f"{few} 个高频词的关联热图，按主题排列。")
-        yield figure(results, "heatmap", plot.heatmap(part, top=few, lang=lang), caption)
+        title = Text(f"The {few} commonest words, ordered by theme", f"{few} 个高频词的关联热图，按主题排列")
+        yield figure(results, "heatmap", plot.heatmap(part, top=few, lang=lang), title)
     if "ochiai" in results.tables and top >= 3:
-        caption = Text(
-            f"A hierarchical clustering of the {top} commonest words. Each word's mark shows its theme.",
-            f"前 {top} 个高频词的系统聚类树状图。词旁的标记表示所属主题。",
+        title = Text(f"A hierarchical clustering of the {top} commonest words", f"前 {top} 个高频词的系统聚类树状图")
+        note = Text("Each word's mark shows its theme.", "词旁的标记表示所属主题。")
+        spss = Text(
+            "SPSS normalises the matrix a second time, so its tree may differ.",
+            "SPSS 会对矩阵再作一次标准化，因此结果可能不同。",
         )
-        spss = aside(
-            Text(
-                "SPSS normalises the matrix a second time, so its tree may differ.",
-                "SPSS 会对矩阵再作一次标准化，因此结果可能不同。",
-            )
+        made = plot.dendrogram(part, top=top, ochiai=True, greyscale=grey, lang=lang)
+        yield figure(results, "dendrogram", made, title, note, for_user(spss))
+        title = Text(f"An MDS map of the {top} commonest words", f"前 {top} 个高频词的多维尺度图")
+        note = Text(
+            "It is non-metric, on 1 − Ochiai. Above a stress of 0.2, the map is only a rough guide.",
+            "基于 1 − Ochiai 作非度量多维尺度分析；应力值高于 0.2 时，此图只能作粗略参考。",
         )
-        yield figure(
-            results, "dendrogram", plot.dendrogram(part, top=top, ochiai=True, greyscale=grey, lang=lang), caption, spss
-        )
-        caption = Text(
-            f"An MDS map of the {top} commonest words. It is non-metric, on 1 − Ochiai. Above a stress of 0.2, the "
-            "map is only a rough guide.",
-            f"前 {top} 个高频词的多维尺度图。基于 1 − Ochiai 作非度量多维尺度分析；"
-            "应力值高于 0.2 时，此图只能作粗略参考。",
-        )
-        yield figure(results, "mds", plot.mds(part, top=top, greyscale=grey, lang=lang), caption)
+        yield figure(results, "mds", plot.mds(part, top=top, greyscale=grey, lang=lang), title, note)

@@ -11,9 +11,10 @@ from cdwork.graph.build import measure_used, unpruned
 from cdwork.graph.measures import MEASURES
 from cdwork.graph.pruning import RULES
 from cdwork.messages import NOTHING, Text, listing, spaced
-from cdwork.report.blocks import Block, Heading, Points, prose, table
+from cdwork.report.blocks import Block, Heading, points, prose
 from cdwork.report.results import Results
 from cdwork.report.sections.common import figure, sheet
+from cdwork.report.sections.tables import count_or_measure, table
 from cdwork.text.privacy import masked
 
 
@@ -28,7 +29,7 @@ def data(results: Results) -> Iterator[Block]:
             f"{name} 被识别为{spaced(source.kind.zh)}。网络包含 {len(net.words):,} 个词{among.zh}。",
         )
     )
-    yield Points([*source.notes, *net.notes, *results.part.notes])
+    yield points(*source.notes, *net.notes, *results.part.notes)
     if "synonyms" in results.tables:
         yield _synonyms(results)
     yield from _columns_to_compare(results)
@@ -75,18 +76,18 @@ def _pruning(results: Results) -> Iterator[Block]:
             f"最终剩下 {net.edge_count:,} 条边。",
         )
     )
-    caption = Text("The network before and after weighting and pruning.", "加权、剪枝前后的网络。")
-    yield figure(results, "pruning", plot.pruning(results.part, lang=results.lang), caption)
+    title = Text("The network before and after weighting and pruning", "加权、剪枝前后的网络")
+    yield figure(results, "pruning", plot.pruning(results.part, lang=results.lang), title)
 
 
 def _summary(results: Results) -> Block:
     summary = results.tables["summary"].drop(index="words")
     summary = summary if results.net.options else summary[["after"]].set_axis(["value"], axis=1)
     names = pd.Index([HEADINGS[name] for name in summary.index], dtype=object, name="measure")
-    legend = Text(
-        "The network in numbers. Density is the share of pairs with an edge; Ucinet's density is the mean tie "
-        "value. A dash marks a measure too slow to compute at this size.",
-        "网络的整体指标。密度指有连边的词对所占的比例；Ucinet 报告的“密度”即表中的平均连接值。"
-        "“–”表示网络过大，未计算该指标。",
+    title = Text("The network in numbers", "网络的整体指标")
+    note = Text(
+        "Density is the share of pairs with an edge; Ucinet's density is the mean tie value. A dash marks a measure "
+        "too slow to compute at this size.",
+        "密度指有连边的词对所占的比例；Ucinet 报告的“密度”即表中的平均连接值。“–”表示网络过大，未计算该指标。",
     )
-    return table(summary.set_axis(names), legend)
+    return table(summary.set_axis(names), title, note, formats=dict.fromkeys(summary, count_or_measure))

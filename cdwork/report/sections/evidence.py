@@ -8,7 +8,7 @@ from cdwork import plot
 from cdwork.evidence.significance import Significance
 from cdwork.evidence.stability import FOR_THE_FULL_CHECK, Stability
 from cdwork.messages import NOTHING, Text, listing
-from cdwork.report.blocks import Block, Heading, Points, aside, prose
+from cdwork.report.blocks import Block, Heading, for_user, points, prose
 from cdwork.report.results import Results
 from cdwork.report.sections.common import ADD_DOCUMENTS, figure
 from cdwork.report.sections.findings import verdict
@@ -25,7 +25,7 @@ PRUNING_FLATTERS = Text(
 def evidence(results: Results) -> Iterator[Block]:
     test, stable, swept = results.significance, results.stability, results.sweep
     yield Heading(2, "evidence", Text("Evidence", "证据"), numbered=True)
-    yield Points(list(results.reduced))
+    yield points(*results.reduced)
     yield Heading(3, "chance", Text("Are the themes more than chance?", "主题是否只是偶然形成的？"))
     yield from [prose(NOT_RUN if results.documented else ADD_DOCUMENTS)] if test is None else _chance(results, test)
     yield Heading(3, "stability", Text("Would another sample give the same themes?", "换一批样本，主题是否依然成立？"))
@@ -46,10 +46,10 @@ def _chance(results: Results, test: Significance) -> Iterator[Block]:
             f"把词在{unit.zh}之间随机置换 {len(test.null):,} 次，模块度的均值为 {test.null.mean():.3f}，"
             f"而实际数据为 {test.modularity:.3f}。",
         ),
-        verdict(results),
+        *verdict(results),
     )
-    caption = Text("The modularity of the real data and of each shuffle.", "实际数据与各次随机置换的模块度。")
-    yield figure(results, "significance", plot.significance(test, lang=results.lang), caption)
+    title = Text("The modularity of the real data and of each shuffle", "实际数据与各次随机置换的模块度")
+    yield figure(results, "significance", plot.significance(test, lang=results.lang), title)
 
 
 def _stability(results: Results, stable: Stability) -> Block:
@@ -67,7 +67,7 @@ def _stability(results: Results, stable: Stability) -> Block:
             f"各词留在原主题的比例平均为 {confidence.mean():.0%}。",
         ),
         named if len(unsure) else NOTHING,
-        *(aside(note) if note == FOR_THE_FULL_CHECK else note for note in stable.notes),
+        *(for_user(note) if note == FOR_THE_FULL_CHECK else note for note in stable.notes),
     )
 
 
@@ -81,9 +81,10 @@ def _settings(results: Results, swept: pd.DataFrame) -> Iterator[Block]:
             f"与默认设置所得结果的一致性中位数为 {agreement:.2f}（NMI；1 表示完全相同）。",
         )
     )
-    caption = Text(
-        "The themes under other settings. Each cell is one setting. Its number counts the themes; darker cells agree "
-        "more with the default. The pruning level is the number of edges that each word keeps.",
-        "不同参数设置下的结果。每格代表一种设置：数字为主题数，颜色越深表示与默认结果越一致。剪枝水平指每个词保留的边数。",
+    title = Text("The themes under other settings", "不同参数设置下的结果")
+    note = Text(
+        "Each cell is one setting. Its number counts the themes; darker cells agree more with the default. The "
+        "pruning level is the number of edges that each word keeps.",
+        "每格代表一种设置：数字为主题数，颜色越深表示与默认结果越一致。剪枝水平指每个词保留的边数。",
     )
-    yield figure(results, "sweep", plot.sweep(swept, lang=results.lang), caption)
+    yield figure(results, "sweep", plot.sweep(swept, lang=results.lang), title, note)

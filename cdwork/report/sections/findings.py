@@ -1,7 +1,6 @@
 """The report's first lines, and the themes."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -14,9 +13,21 @@ from cdwork.messages import NOTHING, Text, counted, joined
 from cdwork.methods.registry import method_name
 from cdwork.plot.canvas import colours
 from cdwork.plot.networks import UNSURE
-from cdwork.report.blocks import THEMES_TABLE, Block, FigureBlock, Heading, Table, aside, prose, table
+from cdwork.report.blocks import (
+    THEMES_FIGURE,
+    THEMES_TABLE,
+    Block,
+    FigureBlock,
+    Heading,
+    Sentence,
+    Table,
+    for_user,
+    prose,
+    sentences,
+)
 from cdwork.report.results import Results, bridges_among
 from cdwork.report.sections.common import ADD_DOCUMENTS, first_rows, sheet
+from cdwork.report.sections.tables import table, two_decimals, whole_percent
 from cdwork.text.privacy import masked
 from cdwork.topics.copies import MOSTLY
 
@@ -38,18 +49,18 @@ def opening(results: Results) -> Iterator[Block]:
 def summary(results: Results) -> Iterator[Block]:
     if results.failed:
         group = Text("group", "分组")
-        yield prose(verdict(results), style="warning")
+        yield prose(*verdict(results), style="warning")
         yield prose(_count(results, group), _firmness(results, group), _left_out(results, group))
     else:
         theme = Text("theme", "主题")
-        sentences = (
+        yield prose(
             _count(results, theme),
-            verdict(results),
+            *verdict(results),
             _revised(results),
             _firmness(results, theme),
             _left_out(results, theme),
+            style="lead",
         )
-        yield prose(*sentences, style="lead")
 
 
 def _count(results: Results, noun: Text) -> Text:
@@ -67,37 +78,36 @@ def _count(results: Results, noun: Text) -> Text:
     return Text(f"The {total:,} words form {found}{rest}.", f"{total:,} 个词形成 {found.zh}{rest.zh}。")
 
 
-def verdict(results: Results) -> Text:
+def verdict(results: Results) -> list[str | Sentence]:
     """Whether the themes are more than chance."""
     test = results.significance
     if test is None:
         untested = Text("They were not tested against chance.", "这些主题未经显著性检验。")
         if results.corpus is None or results.documented:
-            return untested
+            return [untested]
         advice = Text(
             "For a p-value, add GooSeeker's selection matrix (选词矩阵).", "加入 GooSeeker 的选词矩阵即可得到 p 值。"
         )
-        return joined([untested, aside(advice)])
+        return [untested, for_user(advice)]
     p = f"p = {test.p_value:.3f}"
     if test.significant is None:
-        return Text(
+        too_few = Text(
             "The shuffles were too few to test them against chance.", "随机置换的次数太少，无法判断其是否显著。"
         )
+        return [too_few]
     if test.significant:
-        return Text(f"This structure is stronger than chance ({p}).", f"这一结构显著强于随机水平（{p}）。")
-    hint = NOTHING
-    if results.net.options.get("prune") not in (DEFAULT_RULE, None) and not results.part.from_documents:
-        hint = aside(
-            Text(
-                " Hard pruning can hide structure, so try the default too.",
-                "剪枝过重可能掩盖结构，请再用默认剪枝试一试。",
-            )
-        )
-    return Text(
+        return [Text(f"This structure is stronger than chance ({p}).", f"这一结构显著强于随机水平（{p}）。")]
+    failed = Text(
         f"No evidence of structure was found: shuffled documents give groups as clear as these ({p}). "
-        f"Do not report them as themes.{hint}",
-        f"未发现主题结构的证据：随机置换后的文档也能得到同样清晰的分组（{p}）。请勿把下列分组当作主题来报告。{hint.zh}",
+        "Do not report them as themes.",
+        f"未发现主题结构的证据：随机置换后的文档也能得到同样清晰的分组（{p}）。请勿把下列分组当作主题来报告。",
     )
+    if results.net.options.get("prune") in (DEFAULT_RULE, None) or results.part.from_documents:
+        return [failed]
+    advice = Text(
+        "Hard pruning can hide structure, so try the default too.", "剪枝过重可能掩盖结构，请再用默认剪枝试一试。"
+    )
+    return [failed, for_user(advice)]
 
 
 def _revised(results: Results) -> Text:
@@ -107,7 +117,7 @@ def _revised(results: Results) -> Text:
     return joined([revised, BEFORE_REVISING if results.significance else ""])
 
 
-def _firmness(results: Results, noun: Text) -> Text:
+def _firmness(results: Results, noun: Text) -> Text | Sentence:
     if not results.part.theme_count:
         return NOTHING
     if results.stability is None:
@@ -116,18 +126,23 @@ def _firmness(results: Results, noun: Text) -> Text:
     firm, weak = int(stable.sum()), int((~stable).sum())
     how = Text("when the data are resampled", "经重抽样检验")
     how = how if results.documented else Text("in a weaker check with no documents", "在不含文档的较弱检验中")
-    marked = Text(
-        f"; the other {weak:,} {'is' if weak == 1 else 'are'} marked as tentative in {THEMES_TABLE}",
-        f"，其余 {weak:,} 个不稳定，已在{THEMES_TABLE.zh} 中标出，解读时需谨慎",
-    )
     if not weak:
         return Text(
             f"{'It is' if firm == 1 else f'All {firm:,} are'} stable {how}.",
             f"{how.zh}，{firm:,} 个{noun.zh}全部稳定。",
         )
-    return Text(
-        f"Of these {noun}s, {firm:,} {'is' if firm == 1 else 'are'} stable {how}{marked}.",
-        f"{how.zh}，其中 {firm:,} 个{noun.zh}稳定{marked.zh}。",
+    return Sentence(
+        en=[
+            f"Of these {noun}s, {firm:,} {'is' if firm == 1 else 'are'} stable {how}; "
+            f"the other {weak:,} {'is' if weak == 1 else 'are'} marked as tentative in ",
+            THEMES_TABLE,
+            ".",
+        ],
+        zh=[
+            f"{how.zh}，其中 {firm:,} 个{noun.zh}稳定，其余 {weak:,} 个不稳定，已在",
+            THEMES_TABLE,
+            " 中标出，解读时需谨慎。",
+        ],
     )
 
 
@@ -149,7 +164,7 @@ def findings(results: Results) -> Iterator[Block]:
     yield Heading(2, "findings", Text("Findings", "主要发现"), numbered=True)
     yield _themes(results, listed)
     yield prose(*(text for column, text in _explanations(results).items() if column in listed), style="note")
-    yield FigureBlock("themes", _network_caption(results), results.themes_drawing)
+    yield _network(results)
     unit = results.net.source.unit
     yield Heading(3, "typical", Text(f"Typical {unit}s", f"典型{unit.zh}"))
     yield _typical(results, listed.index[:MOST_QUOTED])
@@ -168,12 +183,20 @@ def _themes(results: Results, listed: pd.DataFrame) -> Table:
     shown = listed.drop(columns=["words", "copies", "stable"], errors="ignore")
     shown.insert(0, "words", np.array(words, dtype=object))
     shown.index = pd.Index(names, dtype=object, name="community")
-    caption = Text("The themes and their most central words.", "各主题及其核心词。")
-    rest = aside(Text("communities.csv lists every word.", "全部词的归属见 communities.csv。"))
+    title = Text("The themes and their most central words", "各主题及其核心词")
+    rest = for_user(Text("communities.csv lists every word.", "全部词的归属见 communities.csv。"))
     share = Text(f"{unit.capitalize()}s", f"{unit.zh}占比")
     dots = [] if results.settings.greyscale else colours(results.part)[1 : len(shown) + 1]
-    made = table(shown, caption, rest, first_rows(results, "themes", listed), colours=dots, documents=share)
-    return replace(made, name="themes")
+    return table(
+        shown,
+        title,
+        rest,
+        *first_rows(results, "themes", listed),
+        headings={"documents": share},
+        formats={"documents": whole_percent, "coherence": two_decimals, "confidence": two_decimals},
+        colours=dots,
+        cited_as=THEMES_TABLE,
+    )
 
 
 def _stable(themes: pd.DataFrame) -> pd.Series:
@@ -200,21 +223,23 @@ def _explanations(results: Results) -> dict[str, Text]:
     }
 
 
-def _network_caption(results: Results) -> Text:
-    net, title, grey = results.net, method_name(results.part), results.settings.greyscale
+def _network(results: Results) -> FigureBlock:
+    net, method, grey = results.net, method_name(results.part), results.settings.greyscale
     area = Text("strength", "连接强度") if net.frequency is None else Text("frequency", "文档频率")
     look = Text("Shape", "形状") if grey else Text("Colour", "颜色")
-    caption = [
-        Text("The network of the themes.", "主题网络。"),
-        aside(Text(f"The method is {title}.", f"方法：{title.zh}。")),
-        Text(
-            f"{look} shows the theme, node size {area}, and line width edge weight.",
-            f"{look.zh}表示主题，节点大小表示{area.zh}，线宽表示边的权重。",
-        ),
-    ]
-    if results.stability is not None and not grey and (results.stability.confidence < UNSURE).any():
-        caption.append(Text("Words with hollow nodes often change theme.", "空心节点的词归属不稳定。"))
-    return joined([*caption, results.themes_drawing.remark])
+    title = Text("The network of the themes", "主题网络")
+    legend = Text(
+        f"{look} shows the theme, node size {area}, and line width edge weight.",
+        f"{look.zh}表示主题，节点大小表示{area.zh}，线宽表示边的权重。",
+    )
+    hollow = results.stability is not None and not grey and (results.stability.confidence < UNSURE).any()
+    note = sentences(
+        for_user(Text(f"The method is {method}.", f"方法：{method.zh}。")),
+        legend,
+        Text("Words with hollow nodes often change theme.", "空心节点的词归属不稳定。") if hollow else NOTHING,
+        results.themes_drawing.remark,
+    )
+    return FigureBlock("themes", title, note, results.themes_drawing, cited_as=THEMES_FIGURE)
 
 
 def _typical(results: Results, names: pd.Index) -> Block:
@@ -233,17 +258,19 @@ def _typical(results: Results, names: pd.Index) -> Block:
         shown = Text(f"its title and {shown}", f"标题和{shown.zh}")
     which = Text("each theme", "各主题") if len(names) == len(stable) else Text("the largest themes", "较大的主题中")
     where = sheet(results, "typical")
-    caption = Text(
-        f"The two most typical {unit}s of {which}, each with {shown}. There are more in {where}.",
-        f"{which.zh}最典型的两篇{unit.zh}（列出{shown.zh}）。更多{unit.zh}见{where.zh}。",
+    title = Text(
+        f"The two most typical {unit}s of {which}, each with {shown}",
+        f"{which.zh}最典型的两篇{unit.zh}（列出{shown.zh}）",
     )
-    return table(pd.DataFrame(rows, columns=["community", "text"], dtype=object).set_index("community"), caption)
+    more = for_user(Text(f"There are more in {where}.", f"更多{unit.zh}见{where.zh}。"))
+    return table(pd.DataFrame(rows, columns=["community", "text"], dtype=object).set_index("community"), title, more)
 
 
 def _bridges(results: Results, names: pd.Index) -> Block:
     bridges = bridges_among(results.tables["bridges"], names).head(10)
     if bridges.empty:
         return prose(Text("No edge joins two of these themes.", "这些主题之间没有连边。"))
-    caption = Text("The words with the most edge weight outside their own theme.", "与其他主题连接权重最大的词。")
+    title = Text("The words with the most edge weight outside their own theme", "与其他主题连接权重最大的词")
     shown = bridges.drop(columns="weight").astype({"community": str, "other": str})
-    return table(shown, caption, first_rows(results, "bridges", bridges))
+    formats = {"outside": whole_percent, "participation": two_decimals}
+    return table(shown, title, *first_rows(results, "bridges", bridges), formats=formats)

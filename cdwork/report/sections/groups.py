@@ -9,9 +9,10 @@ from cdwork.analysis.groups.group_by import MOST_GROUPS, Groups
 from cdwork.evidence.significance import ALPHA
 from cdwork.messages import Text, joined, listing
 from cdwork.plot.time import MOST_PANELS
-from cdwork.report.blocks import THEMES_FIGURE, Block, Heading, Points, prose, table
+from cdwork.report.blocks import THEMES_FIGURE, Block, Heading, Sentence, points, prose
 from cdwork.report.results import Results
 from cdwork.report.sections.common import doubt, figure, leading_themes, left_out, p_is, see, theme_name
+from cdwork.report.sections.tables import p_value, percent, table
 
 MOST_CLAIMS = 5  # for a group
 
@@ -34,15 +35,17 @@ def groups(results: Results) -> Iterator[Block]:
         yield from _themes(results, found)
     yield Heading(3, "distinctive", Text("Each group's distinctive words", "各组的特征词"))
     yield from _words(results, found)
-    caption = Text(
-        f"The largest groups' networks. The words lie much as in {THEMES_FIGURE}. Node area shows the share of "
-        f"the group's {unit}s that hold the word. A larger group has more edges through its size alone.",
-        f"较大各组的共词网络。词的位置与{THEMES_FIGURE.zh} 大致相同。"
-        f"节点面积表示该组中含有该词的{unit.zh}比例。"
-        f"{unit.zh}越多，连边自然越多，因此不宜直接比较疏密。",
+    title = Text("The largest groups' networks", "较大各组的共词网络")
+    layout = Sentence(
+        en=["The words lie much as in ", THEMES_FIGURE, "."], zh=["词的位置与", THEMES_FIGURE, " 大致相同。"]
+    )
+    note = Text(
+        f"Node area shows the share of the group's {unit}s that hold the word. A larger group has more edges through "
+        "its size alone.",
+        f"节点面积表示该组中含有该词的{unit.zh}比例。{unit.zh}越多，连边自然越多，因此不宜直接比较疏密。",
     )
     yield Heading(3, "networks", Text("Each group's network", "各组的网络"))
-    yield figure(results, "groups", plot.groups(results.part, by=str(results.settings.by)), caption)
+    yield figure(results, "groups", plot.groups(results.part, by=str(results.settings.by)), title, layout, note)
 
 
 def _themes(results: Results, found: Groups) -> Iterator[Block]:
@@ -62,14 +65,14 @@ def _themes(results: Results, found: Groups) -> Iterator[Block]:
                 "p 值是对全部各组的整体检验。",
             )
         )
-        yield Points(list(_highest(results, found, real)))
-    caption = Text(
-        f"Each theme's share of each group's {unit}s, with its 95% interval. A star or arrow marks an adjusted p of "
-        "0.05 or less.",
-        f"各主题在各组{unit.zh}中的占比及其 95% 置信区间。星号或箭头表示校正后 p ≤ 0.05。",
+        yield points(*_highest(results, found, real))
+    title = Text(
+        f"Each theme's share of each group's {unit}s, with its 95% interval",
+        f"各主题在各组{unit.zh}中的占比及其 95% 置信区间",
     )
+    note = Text("A star or arrow marks an adjusted p of 0.05 or less.", "星号或箭头表示校正后 p ≤ 0.05。")
     made = plot.crosstab(results.part, by=str(results.settings.by), lang=results.lang)
-    yield figure(results, "crosstab", made, caption, leading_themes(results))
+    yield figure(results, "crosstab", made, title, note, leading_themes(results))
     if len(found.labels) <= MOST_GROUPS:
         yield _shares(results, found)
 
@@ -97,12 +100,17 @@ def _highest(results: Results, found: Groups, real: pd.DataFrame) -> Iterator[Te
 def _shares(results: Results, found: Groups) -> Block:
     rows, width = results.tables["crosstab"], len(found.labels)
     names = [theme_name(results, name) for name in results.part.theme_names[:MOST_PANELS]]
-    cells = pd.DataFrame(rows["share"].to_numpy().reshape(-1, width)[: len(names)]).add_prefix("share_")
+    # A group's own label could clash with another column's name.
+    headings = {f"group_{number}": Text(str(label), str(label)) for number, label in enumerate(found.labels)}
+    cells = pd.DataFrame(rows["share"].to_numpy().reshape(-1, width)[: len(names)], columns=list(headings))
     cells["p_value"] = rows["p_value"].to_numpy()[::width][: len(names)]
-    headings = {f"share_{number}": Text(str(label), str(label)) for number, label in enumerate(found.labels)}
-    caption = joined([Text("Each theme's share of each group.", "各主题在各组中的占比。"), see(results, "crosstab")])
     return table(
-        cells.set_axis(pd.Index(names, dtype=object, name="community")), caption, leading_themes(results), **headings
+        cells.set_axis(pd.Index(names, dtype=object, name="community")),
+        Text("Each theme's share of each group", "各主题在各组中的占比"),
+        see(results, "crosstab"),
+        leading_themes(results),
+        headings=headings,
+        formats=dict.fromkeys(headings, percent) | {"p_value": p_value},
     )
 
 
@@ -114,10 +122,11 @@ def _words(results: Results, found: Groups) -> Iterator[Block]:
         return
     lists = real.groupby("group", sort=False)["word"].agg(lambda each: list(each)[:8])
     yield prose(Text("These are clearly commoner in their group than in the rest.", "以下各词在该组中显著多于其他组。"))
-    yield Points([Text(f"{label}: {', '.join(own)}", f"{label}：{'、'.join(own)}") for label, own in lists.items()])
-    caption = Text(
-        "Each group's distinctive words. Their adjusted p is 0.05 or less, and a bar shows the log-likelihood ratio.",
-        "各组的特征词。仅列出校正后 p ≤ 0.05 的词，条形长度为对数似然比。",
+    yield points(*(Text(f"{label}: {', '.join(own)}", f"{label}：{'、'.join(own)}") for label, own in lists.items()))
+    title = Text("Each group's distinctive words", "各组的特征词")
+    note = Text(
+        "Their adjusted p is 0.05 or less, and a bar shows the log-likelihood ratio.",
+        "仅列出校正后 p ≤ 0.05 的词，条形长度为对数似然比。",
     )
     made = plot.distinctive(results.part, by=str(results.settings.by), lang=results.lang)
-    yield figure(results, "distinctive", made, caption, see(results, "distinctive"))
+    yield figure(results, "distinctive", made, title, note, see(results, "distinctive"))

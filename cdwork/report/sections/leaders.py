@@ -10,9 +10,10 @@ from cdwork.analysis.literature.leaders import ROLES, Role, coauthors
 from cdwork.graph.build import network
 from cdwork.messages import NOTHING, Text
 from cdwork.methods.detection import detect
-from cdwork.report.blocks import Block, Heading, prose, table
+from cdwork.report.blocks import Block, Heading, prose
 from cdwork.report.results import Results
 from cdwork.report.sections.common import figure, see, theme_name
+from cdwork.report.sections.tables import percent, table
 
 LISTED, CONSIDERED, DRAWN = 10, 120, 70
 
@@ -39,9 +40,7 @@ def _leading(results: Results, role: Role) -> Iterator[Block]:
     rows, who = results.tables[role], ROLES[role]
     shown, about = rows.head(LISTED).set_index("name"), rows.attrs
     themes = [None if name is None else theme_name(results, name) for name in shown["theme"]]
-    cells = pd.DataFrame(
-        {"count": shown["documents"], "main": np.array(themes, dtype=object), "share_0": shown["share"]}
-    )
+    cells = pd.DataFrame({"count": shown["documents"], "main": np.array(themes, dtype=object), "share": shown["share"]})
     each = "位" if role == "authors" else "个"
     most = [(name, f"{count:,}") for name, count in shown["documents"].head(3).items()]
     yield prose(
@@ -53,14 +52,15 @@ def _leading(results: Results, role: Role) -> Iterator[Block]:
             f"发文量居前的是{'、'.join(f'{name}（{count} 篇）' for name, count in most)}。",
         )
     )
-    caption = Text(f"The leading {who}.", f"发文最多的{who.zh}。")
+    title = Text(f"The leading {who}", f"发文最多的{who.zh}")
     more = see(results, role) if len(rows) > LISTED else NOTHING
     headings = {
+        "name": Text(who[:-1].capitalize(), who.zh),
         "count": Text("Papers", "发文量"),
         "main": Text("Main theme", "主要主题"),
-        "share_0": Text("Its share", "所占比例"),
+        "share": Text("Its share", "所占比例"),
     }
-    yield table(cells, caption, more, name=Text(who[:-1].capitalize(), who.zh), **headings)
+    yield table(cells, title, more, headings=headings, formats={"share": percent})
 
 
 def _coauthors(results: Results) -> Iterator[Block]:
@@ -73,9 +73,9 @@ def _coauthors(results: Results) -> Iterator[Block]:
     teams = detect(network(drawn, measure="count", prune=None), "leiden", seed=results.part.seed)
     grey = results.settings.greyscale
     look = Text("shape", "形状") if grey else Text("colour", "颜色")
-    caption = Text(
-        "The leading authors who have written with one another. Node size shows papers, line width shared papers, "
-        f"and {look} the teams that Leiden finds.",
-        f"高产作者的合作网络。节点大小表示发文量，线宽表示合著篇数，{look.zh}表示 Leiden 算法划分的团队。",
+    title = Text("The leading authors who have written with one another", "高产作者的合作网络")
+    note = Text(
+        f"Node size shows papers, line width shared papers, and {look} the teams that Leiden finds.",
+        f"节点大小表示发文量，线宽表示合著篇数，{look.zh}表示 Leiden 算法划分的团队。",
     )
-    yield figure(results, "coauthors", plot.network(teams, legend=False, greyscale=grey), caption)
+    yield figure(results, "coauthors", plot.network(teams, legend=False, greyscale=grey), title, note)

@@ -10,10 +10,11 @@ from cdwork.analysis.time.periods import Periods
 from cdwork.evidence.significance import ALPHA
 from cdwork.messages import NOTHING, Text, joined
 from cdwork.plot.time import MOST_PANELS
-from cdwork.report.blocks import THEMES_FIGURE, THEMES_TABLE, Block, Heading, prose, table
+from cdwork.report.blocks import THEMES_FIGURE, THEMES_TABLE, Block, Heading, Sentence, prose
 from cdwork.report.changes import STEP_NAMES
 from cdwork.report.results import Results
 from cdwork.report.sections.common import doubt, figure, first_rows, leading_themes, left_out, p_is, see, theme_name
+from cdwork.report.sections.tables import p_value, percent, table
 
 TRENDS = {"rising": Text("rising", "上升"), "falling": Text("falling", "下降"), "none": Text("–", "–")}
 MOST_CLAIMS = 6
@@ -51,9 +52,8 @@ def _volume(results: Results, periods: Periods) -> Iterator[Block]:
     )
     yield prose(span, unfinished if periods.unfinished else NOTHING, left_out(results, periods, Text("date", "日期")))
     made = plot.periods(results.part, time_unit=results.settings.time_unit, lang=results.lang)
-    yield figure(
-        results, "periods", made, Text(f"The number of {unit}s in each {step}.", f"每{step.zh}的{unit.zh}数量。")
-    )
+    title = Text(f"The number of {unit}s in each {step}", f"每{step.zh}的{unit.zh}数量")
+    yield figure(results, "periods", made, title)
 
 
 def _when(label: int | str) -> Text:
@@ -70,23 +70,28 @@ def _trends(results: Results) -> Iterator[Block]:
     flat = Text("No theme's share shows a trend that chance could not give.", "没有哪个主题的占比呈现超出偶然的趋势。")
     rising, falling = _moving(results, "rising"), _moving(results, "falling")
     yield prose(rising, falling, relative if falling else NOTHING) if rising or falling else prose(flat)
-    caption = Text(
-        f"Each theme's share of the {unit}s, with its 95% interval. An arrow marks a trend with an adjusted p of 0.05 "
-        "or less. All are on one scale, at which higher values are cut off.",
-        f"各主题的{unit.zh}占比及其 95% 置信区间。箭头表示校正后 p ≤ 0.05 的趋势。各图刻度相同，超出的部分未绘出。",
+    title = Text(f"Each theme's share of the {unit}s, with its 95% interval", f"各主题的{unit.zh}占比及其 95% 置信区间")
+    note = Text(
+        "An arrow marks a trend with an adjusted p of 0.05 or less. All are on one scale, at which higher values are "
+        "cut off.",
+        "箭头表示校正后 p ≤ 0.05 的趋势。各图刻度相同，超出的部分未绘出。",
     )
     made = plot.trends(results.part, time_unit=results.settings.time_unit, lang=results.lang)
-    yield figure(results, "trends", made, caption, leading_themes(results))
+    yield figure(results, "trends", made, title, note, leading_themes(results))
     shown = trends.head(MOST_PANELS)
-    caption = Text(
-        "Each theme's share in the earlier and later halves, and its overall trend.",
-        "各主题在前后两个时段的占比及总体趋势。",
+    title = Text(
+        "Each theme's share in the earlier and later halves, and its overall trend",
+        "各主题在前后两个时段的占比及总体趋势",
     )
     names = pd.Index([theme_name(results, name) for name in shown["theme"]], dtype=object, name="community")
     cells = shown[["earlier", "later", "trend", "p_value"]].set_axis(names)
     cells["trend"] = pd.Series([TRENDS[each] for each in shown["trend"]], names, dtype=object)
     yield table(
-        cells, caption, first_rows(results, "trends", shown), earlier=Text(earlier, earlier), later=Text(later, later)
+        cells,
+        title,
+        *first_rows(results, "trends", shown),
+        headings={"earlier": Text(earlier, earlier), "later": Text(later, later)},
+        formats={"earlier": percent, "later": percent, "p_value": p_value},
     )
 
 
@@ -126,12 +131,12 @@ def _bursts(results: Results) -> Iterator[Block]:
             f"共检测到 {len(bursts):,} 次突现，其中 {len(real):,} 次通过检验，最强的是{named.zh}。",
         ),
     )
-    caption = Text(
-        "The strongest bursts that pass. They are ordered by their start, and a thick bar marks the span. With 199 "
-        "shuffles, p is at least 0.005.",
-        "通过检验的最强突现词。按开始时间排列，粗线为突现时段。随机置换 199 次时，p 值最小为 0.005。",
+    title = Text("The strongest bursts that pass", "通过检验的最强突现词")
+    note = Text(
+        "They are ordered by their start, and a thick bar marks the span. With 199 shuffles, p is at least 0.005.",
+        "按开始时间排列，粗线为突现时段。随机置换 199 次时，p 值最小为 0.005。",
     )
-    yield figure(results, "bursts", plot.bursts(bursts, lang=results.lang), caption, see(results, "bursts"))
+    yield figure(results, "bursts", plot.bursts(bursts, lang=results.lang), title, note, see(results, "bursts"))
 
 
 def _span(start: object, end: object) -> str:
@@ -142,17 +147,16 @@ def _span(start: object, end: object) -> str:
 def _words(results: Results) -> Iterator[Block]:
     style: dict[str, Any] = {"time_unit": results.settings.time_unit, "lang": results.lang}
     unit = results.net.source.unit
-    caption = Text(
-        f"A timeline of the themes' words. Each lies at the mean date of its {unit}s. Dot area shows frequency, and "
-        "the commonest that have room are drawn.",
-        f"各主题的时间线图。每个词按其{unit.zh}的平均时间排列，圆点面积表示频次。位置拥挤时只绘出较常见的词。",
+    title = Text("A timeline of the themes' words", "各主题的时间线图")
+    note = Text(
+        f"Each lies at the mean date of its {unit}s. Dot area shows frequency, and the commonest that have room are "
+        "drawn.",
+        f"每个词按其{unit.zh}的平均时间排列，圆点面积表示频次。位置拥挤时只绘出较常见的词。",
     )
-    yield figure(results, "timeline", plot.timeline(results.part, **style), caption, leading_themes(results))
-    caption = Text(
-        f"The network coloured by each word's mean date. The words lie as in {THEMES_FIGURE}.",
-        f"按各词平均时间着色的网络。词的位置与{THEMES_FIGURE.zh} 相同。",
-    )
-    yield figure(results, "overlay", plot.overlay(results.part, **style), caption)
+    yield figure(results, "timeline", plot.timeline(results.part, **style), title, note, leading_themes(results))
+    title = Text("The network coloured by each word's mean date", "按各词平均时间着色的网络")
+    layout = Sentence(en=["The words lie as in ", THEMES_FIGURE, "."], zh=["词的位置与", THEMES_FIGURE, " 相同。"])
+    yield figure(results, "overlay", plot.overlay(results.part, **style), title, layout)
 
 
 def _evolution(results: Results) -> Iterator[Block]:
@@ -161,22 +165,35 @@ def _evolution(results: Results) -> Iterator[Block]:
         yield prose(changes)
         return
     names = list(changes.attrs["periods"])
-    method = Text(
-        f"Themes were found afresh in each period ({', '.join(names)}), so they differ from those of "
-        f"{THEMES_TABLE}. Another sample would divide them somewhat differently, so the splits and merges in the "
-        "figure describe these data and are not tested.",
-        f"各阶段（{'、'.join(names)}）的主题是分别重新划分的，与{THEMES_TABLE.zh} 不尽相同。"
+    method = Sentence(
+        en=[
+            f"Themes were found afresh in each period ({', '.join(names)}), so they differ from those of ",
+            THEMES_TABLE,
+            ".",
+        ],
+        zh=[f"各阶段（{'、'.join(names)}）的主题是分别重新划分的，与", THEMES_TABLE, " 不尽相同。"],
+    )
+    untested = Text(
+        "Another sample would divide them somewhat differently, so the splits and merges in the figure describe these "
+        "data and are not tested.",
         "换一批样本，划分也会有所不同，因此图中的分化与合并只是对现有数据的描述，未经检验。",
     )
     real = changes[changes["p_value"] <= ALPHA].sort_values("p_value", kind="stable").head(MOST_CLAIMS).sort_index()
-    yield prose(method, *map(_change, real.itertuples()))
-    caption = Text(
-        f"How each period's themes lead into the next one's. A box's height shows its share of the {unit}s, and its "
-        f"colour the theme of {THEMES_TABLE} that most of them have. A ribbon joins themes that share words.",
-        f"各阶段主题的演化路径。方框的高度表示该主题的{unit.zh}占比，颜色表示这些{unit.zh}在{THEMES_TABLE.zh} 中"
-        "主要属于哪个主题；色带连接含有相同词的主题。",
+    yield prose(method, untested, *map(_change, real.itertuples()))
+    title = Text("How each period's themes lead into the next one's", "各阶段主题的演化路径")
+    note = Sentence(
+        en=[
+            f"A box's height shows its share of the {unit}s, and its colour the theme of ",
+            THEMES_TABLE,
+            " that most of them have. A ribbon joins themes that share words.",
+        ],
+        zh=[
+            f"方框的高度表示该主题的{unit.zh}占比，颜色表示这些{unit.zh}在",
+            THEMES_TABLE,
+            " 中主要属于哪个主题；色带连接含有相同词的主题。",
+        ],
     )
-    yield figure(results, "evolution", plot.evolution(changes, lang=results.lang), caption)
+    yield figure(results, "evolution", plot.evolution(changes, lang=results.lang), title, note)
 
 
 def _change(row: Any) -> Text:

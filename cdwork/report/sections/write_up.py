@@ -2,6 +2,7 @@
 
 import json
 import platform
+import re
 from collections.abc import Iterator
 from importlib.metadata import version
 
@@ -11,13 +12,15 @@ from cdwork import __version__
 from cdwork.export.headings import HEADINGS
 from cdwork.messages import Text
 from cdwork.methods.registry import method_name
-from cdwork.report.blocks import Block, Heading, Paragraph, prose, table
+from cdwork.report.blocks import Block, Heading, Paragraph, Piece, Sentence, Span, prose
 from cdwork.report.options_file import how_to_repeat, written
 from cdwork.report.results import Results
+from cdwork.report.sections.tables import table
 from cdwork.text.privacy import masked
 
 LIBRARIES = ("numpy", "scipy", "pandas", "igraph", "numba", "matplotlib")
 MOST_SHOWN = 300  # characters of an option, which can be a list of thousands of words
+CITATION = re.compile(r"(\[\d+\](?!\.\w+))", re.ASCII)  # but not in a file's name, as data[1].txt
 
 
 def methods_paragraph(results: Results) -> Iterator[Block]:
@@ -36,13 +39,21 @@ def methods_paragraph(results: Results) -> Iterator[Block]:
 
 def references(results: Results) -> Iterator[Block]:
     for line, work in results.write_up.references.items():
-        yield Paragraph(line, "reference", work.italic if results.lang == "en" else "")
+        before, italic, after = line.rpartition(work.italic) if work.italic else (line, "", "")
+        yield prose(Sentence(en=[before, Span(italic, "italic"), after], zh=[line]), style="reference")
+
+
+def with_raised_citations(paragraph: str) -> Paragraph:
+    """A paragraph of the write-up. A Chinese thesis sets the numbers of the works that it cites as superscripts."""
+    parts = enumerate(CITATION.split(paragraph))
+    chinese: list[Piece] = [Span(part, "superscript") if place % 2 else part for place, part in parts]
+    return prose(Sentence(en=[paragraph], zh=chinese))
 
 
 def repeating(results: Results) -> Iterator[Block]:
     yield Heading(2, "repeat", Text("Appendix D: Making this report again", "附录 D 复现信息"))
     yield prose(how_to_repeat(results.settings))
-    yield table(particulars(results), Text("The options, versions and files.", "所用的选项、软件版本和文件。"))
+    yield table(particulars(results), Text("The options, versions and files", "所用的选项、软件版本和文件"))
 
 
 def particulars(results: Results) -> pd.DataFrame:
