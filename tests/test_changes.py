@@ -23,6 +23,10 @@ def theme_of(part, word):
     return part.labels[word]
 
 
+def written(figure):
+    return {text.get_text() for text in figure.axes[0].texts}
+
+
 def dated(dates, **columns):
     """Three plain themes, with these dates."""
     keywords = [f"{'abc'[n % 3]}x{n % 4};{'abc'[n % 3]}y{n % 5};{'abc'[n % 3]}z" for n in range(len(dates))]
@@ -179,6 +183,51 @@ def test_numbers_are_cut_and_small_groups_pooled():
     for by, cause in (("same", "no groups"), ("note", "no groups"), ("star", "Did you mean 'stars'")):
         with pytest.raises(cd.InputError, match=cause):
             cd.Report(part, by=by)
+
+
+def shops(sizes):
+    """So many documents for each shop. They hold one of three plain themes, and a word of the shop's own."""
+    rows = [
+        (name, f"{'abc'[n % 3]}x;{'abc'[n % 3]}y;own{number}")
+        for number, (name, size) in enumerate(sizes.items())
+        for n in range(size)
+    ]
+    return cd.detect(cd.read(pd.DataFrame(rows, columns=["shop", "keywords"]), top=50), "leiden")
+
+
+@pytest.mark.parametrize("name", ["(others)", "（其他）"])
+def test_a_real_group_called_others_is_not_taken_for_a_pool(name):
+    part = shops({"north": 40, name: 30})
+    words = cd.distinctive(part, by="shop", top=1)
+    assert words[["group", "word"]].to_numpy().tolist() == [["north", "own0"], [name, "own1"]]
+    assert name in written(cd.plot.distinctive(part, by="shop"))
+
+
+@pytest.mark.parametrize(
+    ("real", "prefix", "pool"),
+    [
+        (["(others)"], "shop", "(smaller groups)"),
+        (["（其他）"], "店", "（其余各组）"),
+        (["(others)", "(smaller groups)"], "shop", "(smaller groups)+"),
+    ],
+)
+def test_a_real_group_called_others_stays_apart_from_the_pool(real, prefix, pool):
+    part = shops(dict.fromkeys(real, 60) | {f"{prefix}{n}": 12 for n in range(12 - len(real))})
+    table = cd.crosstab(part, by="shop")
+    sizes = table.groupby("group", sort=False)["documents"].sum()
+    assert len(sizes) == 10 and sizes.index[-1] == pool
+    assert sizes[real[0]] == 60 and sizes[pool] == 36
+    words = cd.distinctive(part, by="shop", top=1).set_index("group")["word"]
+    assert words.index.tolist() == sizes.index[:-1].tolist() and words[real[0]] == "own0"
+    assert {*real, pool} <= written(cd.plot.crosstab(part, by="shop"))
+    assert {*real, pool} & written(cd.plot.distinctive(part, by="shop")) == set(real)
+    titles = {axes.get_title() for axes in cd.plot.groups(part, by="shop").axes}
+    assert {f"{real[0]} (n = 60)", f"{pool} (n = 36)"} <= titles
+
+
+def test_a_small_group_called_others_does_not_lend_the_pool_its_name():
+    part = shops({f"shop{n}": 12 for n in range(10)} | {"(others)": 3})
+    assert cd.crosstab(part, by="shop")["group"].iloc[-1] == "(smaller groups)"
 
 
 def test_evolution_finds_each_kind_of_change():

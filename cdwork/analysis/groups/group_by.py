@@ -1,14 +1,14 @@
 """Divides a corpus's documents into groups, by a column of their records."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from cdwork.messages import InputError, Text, language_of, said
+from cdwork.messages import InputError, Text, language_of
 from cdwork.model import PAPER, Corpus, Partition
 from cdwork.text.headings import field_of
 from cdwork.text.names import JOINT
@@ -19,6 +19,7 @@ RANGES = 4  # that a column of many numbers is cut into
 MOST_CUTS = 500  # the places that are tried when a long row is split evenly
 MOST_WORDLESS = 0.05  # of the documents; more would bend the shares, as when old records have no keywords
 OTHERS = Text("(others)", "（其他）")
+SMALLER_GROUPS = Text("(smaller groups)", "（其余各组）")
 COMPARING = Text("Comparing documents", "比较各组文档")
 UNTELLING = re.compile(
     r"file|title|year|date|doi|authors|institutions|序号|编号|id|.*[_ ]id|.*(链接|url|mail|邮箱).*", re.IGNORECASE
@@ -28,12 +29,16 @@ CITED = re.compile("被引|下载|cit|^TC$|^Z9$", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Groups:
-    """`codes` gives each document's place among the `labels`, or -1 if it has no value."""
+    """`codes` gives each document's place among the `labels`, or -1 if it has no value.
+
+    `pooled` is whether the last group stands for all the smaller ones.
+    """
 
     corpus: Corpus
     name: str
     labels: list[Any]
     codes: np.ndarray
+    pooled: bool = field(default=False, kw_only=True)
 
     @cached_property
     def worded(self) -> np.ndarray:
@@ -45,11 +50,6 @@ class Groups:
         """The documents that shares are of: all that have a value, unless many of them have no words."""
         known = self.codes >= 0
         return known if self.worded.sum() >= (1 - MOST_WORDLESS) * known.sum() else self.worded
-
-    @property
-    def pooled(self) -> bool:
-        """Whether the last group stands for all the smaller ones."""
-        return self.labels[-1] in (OTHERS, OTHERS.zh)
 
     @property
     def missing(self) -> int:
@@ -80,6 +80,10 @@ def by_values(corpus: Corpus, column: pd.Series) -> Groups:
         labels, codes = _by_numbers(known.to_numpy(float))
     else:
         labels, codes = _by_names(known, first=name in ("authors", "institutions"))
+    pooled = len(labels) > MOST_GROUPS
+    if pooled:
+        labels = [*labels[: MOST_GROUPS - 1], _pool_label(labels)]
+        codes = np.minimum(codes, MOST_GROUPS - 1)
     if len(labels) < 2 or np.bincount(codes)[: MOST_GROUPS - 1].max() < 2:
         raise InputError(
             f"The column {name} makes no groups to compare: its values are all alike, or all different.",
@@ -87,7 +91,7 @@ def by_values(corpus: Corpus, column: pd.Series) -> Groups:
         )
     every = np.full(len(column), -1)
     every[column.notna().to_numpy()] = codes
-    return Groups(corpus, name, labels, every)
+    return Groups(corpus, name, labels, every, pooled=pooled)
 
 
 def _by_numbers(numbers: np.ndarray) -> tuple[list[Any], np.ndarray]:
@@ -107,10 +111,18 @@ def _by_names(cells: pd.Series, first: bool) -> tuple[list[Any], np.ndarray]:
     values, merged = np.unique(np.array(names, dtype=object), return_inverse=True)
     codes = merged[places]
     order = np.argsort(-np.bincount(codes, minlength=len(values)), kind="stable")
-    labels, codes = values[order].tolist(), np.argsort(order)[codes]
-    if len(labels) <= MOST_GROUPS:
-        return labels, codes
-    return [*labels[: MOST_GROUPS - 1], said(OTHERS, language_of(labels))], np.minimum(codes, MOST_GROUPS - 1)
+    return values[order].tolist(), np.argsort(order)[codes]
+
+
+def _pool_label(names: list[str]) -> str:
+    """A label for the pooled groups that no real group has."""
+    lang = language_of(names)
+    label = OTHERS.to(lang)
+    if label in names:
+        label = SMALLER_GROUPS.to(lang)
+    while label in names:
+        label += "+"
+    return label
 
 
 def balanced(sizes: np.ndarray, count: int) -> list[np.ndarray]:
