@@ -11,6 +11,9 @@ from scipy import stats
 
 import cdwork as cd
 from cdwork.analysis.groups.group_by import balanced, comparable
+from cdwork.analysis.literature.leaders import find_leaders
+from cdwork.analysis.time.evolution import find_evolution
+from cdwork.analysis.time.trends import find_trends
 from cdwork.evidence.proportions import differs, drifts, exceeds, holm, wilson
 
 
@@ -251,7 +254,7 @@ def test_evolution_finds_each_kind_of_change():
     [[2016, 2020], "2016，2020", ["2012-2015", "2016至2019", "2020-2030"], [[2000, 2015], [2016, 2019], [2020, 2023]]],
 )
 def test_periods_as_people_give_them(papers, given):
-    assert list(cd.evolution(papers, periods=given).attrs["periods"]) == ["2012–2015", "2016–2019", "2020–2023"]
+    assert list(find_evolution(papers, periods=given).period_sizes) == ["2012–2015", "2016–2019", "2020–2023"]
 
 
 @pytest.mark.parametrize("given", [1, 99, "soon", ["2012-2018", "2016-2023"], [1990], ["2012-2015"], "2019-13"])
@@ -271,6 +274,22 @@ def test_timeline_and_leaders_by_hand(papers):
     assert leaders["core"].sum() == (counts >= 0.749 * counts.max() ** 0.5).sum()
     own = cd.documents(papers)["community"][records["authors"].str.contains(leaders.index[0])]
     assert leaders["theme"].iloc[0] == own.mode()[0]
+
+
+def test_the_counts_of_leaders_are_of_every_name(papers):
+    counts = papers.network.whole.records["authors"].str.split("; ").explode().value_counts()
+    threshold = 0.749 * counts.max() ** 0.5
+    expected = {"threshold": pytest.approx(threshold), "names": len(counts), "core": (counts >= threshold).sum()}
+    found = find_leaders(papers, of="authors", top=2)
+    assert {"threshold": found.threshold, "names": found.name_count, "core": found.core_count} == expected
+    assert cd.leaders(papers, top=2).attrs == expected
+
+
+def test_trends_name_their_halves():
+    part = cd.detect(dated([str(2000 + n // 30) for n in range(120)]))
+    found = find_trends(part)
+    assert (found.earlier, found.later) == ("2000–2001", "2002–2003")
+    assert cd.trends(part).attrs == {"missing": 0, "earlier": "2000–2001", "later": "2002–2003"}
 
 
 def test_coauthors_are_grouped_by_their_papers_and_not_their_names(papers):
@@ -355,4 +374,4 @@ def test_real_data(shared):
 
 def test_a_period_with_too_little_for_k_chooses_its_number():
     part = cd.detect(cd.read(cd.sample("papers")), k=12)
-    assert len(cd.evolution(part, periods=6).attrs["periods"]) == 6
+    assert len(find_evolution(part, periods=6).period_sizes) == 6

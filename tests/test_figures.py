@@ -1,6 +1,7 @@
 """Geometry, not pixels. A missing glyph is a warning, and warnings fail the tests."""
 
 import io
+from dataclasses import replace
 
 import matplotlib as mpl
 import networkx as nx
@@ -13,6 +14,9 @@ from scipy import ndimage
 from scipy.spatial.distance import cdist, pdist, squareform
 
 import cdwork as cd
+from cdwork.analysis.time.bursts import find_bursts
+from cdwork.analysis.time.evolution import find_evolution
+from cdwork.evidence.comparison import compare_results
 from cdwork.plot.canvas import GREY, INK, colours
 from cdwork.plot.layout import layout
 from cdwork.plot.outlines import outlined
@@ -241,3 +245,52 @@ def test_figures_of_time(over_time, name):
 def test_figures_of_groups(over_time, name):
     figure = getattr(cd.plot, name)(over_time[0], by=over_time[1])
     assert len(check_geometry(figure)) > 2 and len(figure.table)
+
+
+@pytest.fixture(scope="module")
+def typed_results():
+    """The results whose figures need more than their tables' cells, by the figure's name."""
+    part = cd.detect(cd.read(cd.sample("papers"), top=60), "leiden")
+    return {
+        "agreement": compare_results({"leiden": part, "greedy": cd.detect(part.network, "greedy", k=2)}),
+        "bursts": find_bursts(part, shuffles=39),
+        "evolution": find_evolution(part, periods=2),
+    }
+
+
+def cells_of(table):
+    """The table as a file would give it back: without its attrs."""
+    bare = table.copy()
+    bare.attrs = {}
+    return bare
+
+
+@pytest.mark.parametrize("name", ["agreement", "bursts", "evolution"])
+def test_a_table_and_its_typed_result_give_one_figure(typed_results, name):
+    draw, found = getattr(cd.plot, name), typed_results[name]
+    typed = draw(replace(found, table=cells_of(found.table)))
+    edited = draw(found.table.iloc[::-1].assign(remark="mine"))
+    assert len(typed.table) and np.array_equal(typed.pixels(), draw(found.table).pixels())
+    assert sorted(check_geometry(edited)) == sorted(check_geometry(typed))
+
+
+@pytest.mark.parametrize(
+    ("name", "source"), [("agreement", "compare"), ("bursts", "bursts"), ("evolution", "evolution")]
+)
+def test_a_figure_says_what_a_table_has_lost(typed_results, name, source):
+    others = [found.table for other, found in typed_results.items() if other != name]
+    for table in (cells_of(typed_results[name].table), *others):
+        with pytest.raises(cd.InputError, match=f"as cdwork.{source} returned it") as refusal:
+            getattr(cd.plot, name)(table)
+        assert f"请直接传入 cdwork.{source}" in refusal.value.text.zh
+
+
+@pytest.mark.parametrize(("name", "column"), [("bursts", "strength"), ("evolution", "inclusion")])
+def test_a_table_without_a_drawn_column_is_refused(typed_results, name, column):
+    with pytest.raises(cd.InputError, match="with its columns"):
+        getattr(cd.plot, name)(typed_results[name].table.drop(columns=column))
+
+
+def test_an_evolution_is_not_drawn_from_a_network(net):
+    with pytest.raises(cd.InputError, match=r"result of cdwork\.detect"):
+        cd.plot.evolution(net)

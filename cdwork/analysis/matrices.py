@@ -1,6 +1,6 @@
 """The word-by-word tables that co-word papers print, and the clustering and scaling done on them."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -8,10 +8,18 @@ import pandas as pd
 
 from cdwork.graph.build import DEFAULT_TOP, network
 from cdwork.messages import InputError
-from cdwork.model import Corpus, Partition
+from cdwork.model import Corpus, Network, Partition
 from cdwork.options import Count, checked
 
 SCALING_ROUNDS = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """The table of `mds`, and its stress."""
+
+    table: pd.DataFrame
+    stress: float
 
 
 def corpus_of(data: Any, top: int | None = None) -> Corpus:
@@ -78,6 +86,10 @@ def mds(data: Any, *, top: Count = 50) -> pd.DataFrame:
 
     ``attrs["stress"]`` is Kruskal's stress-1. SMACOF starts from classical scaling, so nothing is random.
     """
+    return scale_words(data, top=top).table
+
+
+def scale_words(data: Corpus | Network | Partition, *, top: int) -> Scaling:
     from scipy.optimize import isotonic_regression
     from scipy.spatial.distance import pdist, squareform
 
@@ -102,4 +114,4 @@ def mds(data: Any, *, top: Count = 50) -> pd.DataFrame:
         points = (pull.sum(axis=1)[:, None] * points - pull @ points) / n
     found = pd.DataFrame(points, index=table.index, columns=["x", "y"])
     found.attrs["stress"] = float(stress)
-    return found
+    return Scaling(found, float(stress))

@@ -1,6 +1,7 @@
 """Runs every method on one network and sets the results side by side."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -12,6 +13,14 @@ from cdwork.methods.detection import DOCUMENT_METHOD, default_method, detect, ea
 from cdwork.methods.registry import METHODS, TooLarge
 from cdwork.model import Network, Partition
 from cdwork.options import Whole, checked
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """The table of `compare`, and the NMI of every two results, by their names."""
+
+    table: pd.DataFrame
+    pairs: dict[Hashable, dict[Hashable, float]]
 
 
 def applicable(net: Network) -> list[str]:
@@ -39,7 +48,12 @@ def compare(data: Any, truth: Labels | None = None, *, seed: Whole = 0) -> pd.Da
     if not isinstance(data, Mapping):
         net = as_network(data)
         data = {method: attempt(net, method, seed) for method in applicable(net)}
-    parts = {name: part for name, part in data.items() if isinstance(part, Partition)}
+    return compare_results(data, truth).table
+
+
+def compare_results(results: Mapping[Any, Partition | Text], truth: Labels | None = None) -> Comparison:
+    """`results` holds each name's partition, or the reason why it has none."""
+    parts = {name: part for name, part in results.items() if isinstance(part, Partition)}
     if len({frozenset(part.network.words) for part in parts.values()}) != 1:
         raise InputError(
             "compare needs a network, or a dict of partitions of the same words.",
@@ -49,8 +63,8 @@ def compare(data: Any, truth: Labels | None = None, *, seed: Whole = 0) -> pd.Da
     pairs = {name: {other: nmi(labels[name], labels[other]) for other in parts} for name in parts}
     table = pd.DataFrame({name: evaluate(part, truth) for name, part in parts.items()}).T
     table["agreement"] = (pd.DataFrame(pairs).sum() - 1) / (len(parts) - 1)
-    table = table.reindex(list(data)).astype({"communities": "Int64"}).rename_axis("method")
-    if len(parts) < len(data):
-        table["note"] = ["" if name in parts else str(data[name]) for name in data]
+    table = table.reindex(list(results)).astype({"communities": "Int64"}).rename_axis("method")
+    if len(parts) < len(results):
+        table["note"] = ["" if name in parts else str(results[name]) for name in results]
     table.attrs["agreement"] = pairs
-    return table
+    return Comparison(table, pairs)

@@ -1,43 +1,40 @@
 """The flow diagram of an evolution."""
 
 from collections import defaultdict
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.collections import PolyCollection
 
-from cdwork.analysis.time import evolution as evolution_tables
+from cdwork.analysis.time.evolution import Evolution, Theme, find_evolution
 from cdwork.messages import InputError, Lang, language_of
+from cdwork.model import Partition
 from cdwork.plot.canvas import GREY, PAGE, Figure, figure, fitted, on_points, shade, styled, write
 
 MOST_THEMES = 24  # of a period
 FONT, LEAST_HEIGHT, GAP, RIBBON = 7, 11, 4, 62  # points
+LINK_COLUMNS = {"period", "theme", "next_period", "next_theme", "inclusion"}
 
 Node = tuple[str, int]  # a period and one of its themes
 
 
 @styled
-def evolution(data: Any, *, lang: Lang | None = None) -> Figure:
+def evolution(data: Partition | pd.DataFrame | Evolution, *, lang: Lang | None = None) -> Figure:
     """Each period's themes as a column of boxes, and their links as ribbons.
 
     `data` is a partition or the table of `cdwork.evolution`. A box's height shows its share of the period's
     documents, and its colour the whole corpus's theme that most of them have. A ribbon's width shows its inclusion.
     """
-    table = data if isinstance(data, pd.DataFrame) else evolution_tables.evolution(data)
-    if "themes" not in table.attrs:
-        raise InputError(
-            "evolution draws the table of cdwork.evolution.", "evolution 绘制的是 cdwork.evolution 的表格。"
-        )
-    sizes = table.attrs["periods"]
-    themes = {(each["period"], each["number"]): each for each in table.attrs["themes"] if each["number"] <= MOST_THEMES}
-    lang = lang or language_of([each["words"][0] for each in themes.values()])
+    found = _as_evolution(data)
+    table, sizes = found.table, found.period_sizes
+    themes = {(each.period, each.number): each for each in found.themes if each.number <= MOST_THEMES}
+    lang = lang or language_of([each.words[0] for each in themes.values()])
     pairs = (
         ((row.period, row.theme), (row.next_period, row.next_theme), row.inclusion)
         for row in table.dropna(subset="inclusion").itertuples()
     )
     links = [(old, new, inclusion) for old, new, inclusion in pairs if old in themes and new in themes]
-    heights = {node: max(LEAST_HEIGHT, 230 * each["documents"] / sizes[node[0]]) for node, each in themes.items()}
+    heights = {node: max(LEAST_HEIGHT, 230 * each.documents / sizes[node[0]]) for node, each in themes.items()}
     tops = _stacked(list(sizes), heights, links)
     tall = max((tops[node] + heights[node] for node in themes), default=0) + 36
     width = max(PAGE * 72, 85 * len(sizes))
@@ -47,12 +44,12 @@ def evolution(data: Any, *, lang: Lang | None = None) -> Figure:
     made = figure(width / 72, tall / 72, table)
     axes = on_points(made)
     axes.set_ylim(tall - 26, -26)
-    fill = {node: shade(each["main"] - 1) if each["main"] else GREY for node, each in themes.items()}
+    fill = {node: shade(each.main - 1) if each.main else GREY for node, each in themes.items()}
     boxes = []
     for node, each in themes.items():
         left, top, bottom = lefts[node[0]], tops[node], tops[node] + heights[node]
         boxes.append([(left, top), (left + box, top), (left + box, bottom), (left, bottom)])
-        name = fitted(("、" if lang == "zh" else ", ").join(each["words"][:3]), (box - 4) / FONT)
+        name = fitted(("、" if lang == "zh" else ", ").join(each.words[:3]), (box - 4) / FONT)
         write(axes, left + box / 2, (top + bottom) / 2, name, size=FONT)
     for period, left in lefts.items():
         write(axes, left + box / 2, -18, period, size=8.5)
@@ -62,6 +59,27 @@ def evolution(data: Any, *, lang: Lang | None = None) -> Figure:
     for shapes, colours, alpha in ((ribbons, [fill[old] for old, _, _ in links], 0.28), (boxes, fill.values(), 0.5)):
         axes.add_collection(PolyCollection(shapes, facecolors=list(colours), alpha=alpha, linewidths=0), autolim=False)
     return made
+
+
+def _as_evolution(data: Partition | pd.DataFrame | Evolution) -> Evolution:
+    if isinstance(data, Evolution):
+        return data
+    if isinstance(data, Partition):
+        return find_evolution(data)
+    if not isinstance(data, pd.DataFrame):
+        raise InputError(
+            f"evolution needs the result of cdwork.detect or cdwork.evolution, not a {type(data).__name__}.",
+            f"evolution 需要的是 cdwork.detect 或 cdwork.evolution 的结果，而不是 {type(data).__name__}。",
+        )
+    if "themes" not in data.attrs or not set(data.columns) >= LINK_COLUMNS:
+        raise InputError(
+            "evolution needs the table of cdwork.evolution, with its columns and its list of themes. A table loses "
+            "that list when it is merged or saved. Give the table as cdwork.evolution returned it, or give the "
+            "partition.",
+            "evolution 需要 cdwork.evolution 返回的表格，包括其中的各列和附带的主题列表；表格合并或另存后，"
+            "主题列表会丢失。请直接传入 cdwork.evolution 返回的表格，或者传入划分结果。",
+        )
+    return Evolution(data, data.attrs["periods"], [Theme(**each) for each in data.attrs["themes"]])
 
 
 def _stacked(

@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.patches import Rectangle
 
 from cdwork.analysis.matrices import matrix
+from cdwork.evidence.comparison import Comparison
 from cdwork.graph.measures import MEASURES
 from cdwork.messages import InputError, Lang, Text, said
 from cdwork.methods.registry import title_of
@@ -67,17 +68,26 @@ def _grid(
 
 
 @styled
-def agreement(comparison: pd.DataFrame, *, lang: Lang | None = None) -> Figure:
+def agreement(comparison: pd.DataFrame | Comparison, *, lang: Lang | None = None) -> Figure:
     """The NMI of every two methods, from the table of `cdwork.compare`."""
-    if "agreement" not in getattr(comparison, "attrs", {}):
-        raise InputError(
-            "agreement draws the table that cdwork.compare returns.", "agreement 绘制的是 cdwork.compare 返回的表格。"
-        )
-    table = pd.DataFrame(comparison.attrs["agreement"]).rename_axis("method")
+    table = pd.DataFrame(_as_comparison(comparison).pairs).rename_axis("method")
     names, values = [label(said(title_of(name), lang)) for name in table.index], table.to_numpy()
     made, _ = _grid(values, names, names, "NMI", (30, 19), notes=np.char.mod("%.2f", values))
     made.table = table
     return made
+
+
+def _as_comparison(given: pd.DataFrame | Comparison) -> Comparison:
+    if isinstance(given, Comparison):
+        return given
+    if "agreement" not in getattr(given, "attrs", {}):
+        raise InputError(
+            "agreement needs the NMI of every two methods. The table of cdwork.compare holds that, but loses it when "
+            "it is merged or saved. Give the table as cdwork.compare returned it.",
+            "agreement 需要各方法两两之间的 NMI。cdwork.compare 返回的表格带有这项信息，但合并或另存后会丢失。"
+            "请直接传入 cdwork.compare 返回的表格。",
+        )
+    return Comparison(given, given.attrs["agreement"])
 
 
 @styled

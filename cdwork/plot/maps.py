@@ -114,17 +114,17 @@ def _word_map(
 @styled
 def mds(part: Partition, *, top: Count = 50, greyscale: bool = False, lang: Lang | None = None) -> Figure:
     """The MDS map of the `top` commonest words, coloured by theme, with its stress."""
-    table = matrices.mds(part, top=top)
+    scaling = matrices.scale_words(part, top=top)
     made = _word_map(
         part,
-        table,
+        scaling.table,
         np.asarray(matrices.corpus_of(part, top).frequency),
         150,
         marks(part, None, greyscale),
         lang or part.network.lang,
     )
-    made.axes[0].set_title(f"Stress-1 = {table.attrs['stress']:.3f}")
-    made.table = table.assign(stress=table.attrs["stress"])
+    made.axes[0].set_title(f"Stress-1 = {scaling.stress:.3f}")
+    made.table = scaling.table.assign(stress=scaling.stress)
     return made
 
 

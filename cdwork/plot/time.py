@@ -9,13 +9,13 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.ticker import MaxNLocator
 
 from cdwork.analysis.groups.differences import shares
-from cdwork.analysis.time import bursts as burst_tables
 from cdwork.analysis.time import trends as time_tables
+from cdwork.analysis.time.bursts import Bursts, find_bursts
 from cdwork.analysis.time.periods import by_time
 from cdwork.analysis.time.periods import periods as period_table
 from cdwork.evidence.significance import ALPHA
 from cdwork.messages import InputError, Lang, Text, language_of
-from cdwork.model import Partition
+from cdwork.model import Corpus, Network, Partition
 from cdwork.options import Count
 from cdwork.plot.canvas import (
     INK,
@@ -39,6 +39,7 @@ MOST_PANELS, PANEL_HEIGHT = 24, 74
 FEW = 20  # documents; a period with fewer does not set the scale
 ARROWS = {"rising": " ↑", "falling": " ↓", "none": ""}
 BURST = "#c8402f"
+BURST_COLUMNS = ["word", "start", "end", "strength", "p_value"]
 
 
 def spaced_ticks(labels: Sequence[Any], places: np.ndarray, font: float) -> list[int]:
@@ -115,17 +116,19 @@ def trends(part: Partition, *, time_unit: TimeUnit | None = None, lang: Lang | N
 
 
 @styled
-def bursts(data: Any, *, top: Count = 25, lang: Lang | None = None) -> Figure:
+def bursts(
+    data: Corpus | Network | Partition | pd.DataFrame | Bursts, *, top: Count = 25, lang: Lang | None = None
+) -> Figure:
     """The `top` strongest bursts that pass their test, by their start. `data` is a corpus or `cdwork.bursts`' table."""
-    table = data if isinstance(data, pd.DataFrame) else burst_tables.bursts(data)
-    if "periods" not in table.attrs:
-        raise InputError("bursts draws the table of cdwork.bursts.", "bursts 绘制的是 cdwork.bursts 返回的表格。")
-    lang, names, x = lang or language_of(table["word"].tolist()), table.attrs["periods"], table.attrs["positions"]
+    found = _as_bursts(data)
+    table, names, x = found.table, found.periods, found.positions
+    lang = lang or language_of(table["word"].tolist())
     shown = table[table["p_value"] <= ALPHA].nlargest(top, "strength").sort_values(["start", "end"], kind="stable")
     headings = Text("Word", "词"), Text("Strength", "强度"), Text("Start", "开始"), Text("End", "结束"), Text("p", "p")
+    rows = shown[BURST_COLUMNS].itertuples(index=False)
     cells = [
         [each.to(lang) for each in headings],
-        *([label(w, 30), f"{s:.2f}", str(a), str(b), f"{p:.3f}"] for w, a, b, s, p in shown.itertuples(index=False)),
+        *([label(w, 30), f"{s:.2f}", str(a), str(b), f"{p:.3f}"] for w, a, b, s, p in rows),
     ]
     widths = 8 * np.max([list(map(em_width, row)) for row in cells], axis=0) + 10
     lefts = 6 + np.r_[0, np.cumsum(widths)]
@@ -151,3 +154,18 @@ def bursts(data: Any, *, top: Count = 25, lang: Lang | None = None) -> Figure:
     axes.add_collection(PolyCollection(boxes, facecolors=np.where(hot, BURST, "#a9c8e6"), linewidths=0), autolim=False)
     axes.plot([4, total - 6], [height - 17] * 2, color=INK, lw=0.6)
     return made
+
+
+def _as_bursts(data: Corpus | Network | Partition | pd.DataFrame | Bursts) -> Bursts:
+    if isinstance(data, Bursts):
+        return data
+    if not isinstance(data, pd.DataFrame):
+        return find_bursts(data)
+    if "positions" not in data.attrs or not set(BURST_COLUMNS) <= set(data.columns):
+        raise InputError(
+            "bursts needs the table of cdwork.bursts, with its columns and its list of periods. A table loses that "
+            "list when it is merged or saved. Give the table as cdwork.bursts returned it, or give the corpus.",
+            "bursts 需要 cdwork.bursts 返回的表格，包括其中的各列和附带的时期列表；表格合并或另存后，时期列表会丢失。"
+            "请直接传入 cdwork.bursts 返回的表格，或者传入语料。",
+        )
+    return Bursts(data, data.attrs["periods"], data.attrs["positions"])

@@ -41,6 +41,7 @@ def crosstab(part: Partition, *, by: str) -> pd.DataFrame:
     hits, tested = theme_counts(part, groups), groups.tally(groups.worded)
     table = shares(part, groups)
     table["p_value"] = np.repeat(holm(np.array([differs(row, tested) for row in hits])), len(groups.labels))
+    table.attrs["missing"] = groups.missing
     return table
 
 
@@ -57,9 +58,7 @@ def shares(part: Partition, groups: Groups) -> pd.DataFrame:
     share = np.divide(hits, sizes, out=np.full(hits.shape, np.nan), where=sizes > 0)
     rows = pd.MultiIndex.from_product([part.theme_names, groups.labels], names=["theme", "group"])
     columns = {"documents": hits, "share": share, "low": low, "high": high}
-    table = pd.DataFrame({name: values.ravel() for name, values in columns.items()}, rows).reset_index()
-    table.attrs["missing"] = groups.missing
-    return table
+    return pd.DataFrame({name: values.ravel() for name, values in columns.items()}, rows).reset_index()
 
 
 @checked

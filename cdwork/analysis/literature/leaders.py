@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -32,6 +32,16 @@ NOBODY = re.compile(
 COUNTING = Text("Counting authors", "统计作者")
 
 
+@dataclass(frozen=True, eq=False)
+class Leaders:
+    """The table of `leaders`, and Price's threshold. The counts are of all the names, listed or not."""
+
+    table: pd.DataFrame
+    threshold: float
+    name_count: int
+    core_count: int
+
+
 @checked
 def leaders(part: Partition, *, of: Role = "authors", top: Count | None = 20) -> pd.DataFrame:
     """The authors, institutions or sources with the most documents, each with its main theme and its share in that.
@@ -39,6 +49,10 @@ def leaders(part: Partition, *, of: Role = "authors", top: Count | None = 20) ->
     A document counts once for each of its names. `core` marks those that reach Price's threshold, 0.749 × √(the
     highest count); ``attrs`` holds that `threshold`, and how many `names` and `core` names there are in all.
     """
+    return find_leaders(part, of=of, top=top).table
+
+
+def find_leaders(part: Partition, *, of: Role, top: int | None) -> Leaders:
     names = _names(documents_behind(part, COUNTING), of)
     order, counts = names.commonest(top), np.asarray(names.frequency).astype(int)
     threshold, themes = PRICE * math.sqrt(counts.max()), assignment(part)[0]
@@ -53,8 +67,9 @@ def leaders(part: Partition, *, of: Role = "authors", top: Count | None = 20) ->
             "share": spread.max(axis=1) / counts[order],
         }
     )
-    table.attrs = {"threshold": threshold, "names": len(counts), "core": int((counts >= threshold).sum())}
-    return table
+    core_count = int((counts >= threshold).sum())
+    table.attrs = {"threshold": threshold, "names": len(counts), "core": core_count}
+    return Leaders(table, threshold, len(counts), core_count)
 
 
 @checked

@@ -1,5 +1,6 @@
 """Burst words (突现词), by the two-state model of Kleinberg (2002), each tested against shuffled dates."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -7,22 +8,50 @@ import pandas as pd
 
 from cdwork._util.jit import csr_parts, in_threads, kernel
 from cdwork.analysis.time.periods import by_time
+from cdwork.model import Corpus, Network, Partition
 from cdwork.options import Count, Whole, checked
 from cdwork.settings import TimeUnit
 
 RISE = 2  # a word's rate in a burst, over its overall rate
 HIGHEST_RATE = 0.9999
+TESTED_WORDS = 1000
+SHUFFLES = 199
+
+
+@dataclass(frozen=True, eq=False)
+class Bursts:
+    """The table of `bursts`, every period that holds documents, and where each stands on a figure's axis."""
+
+    table: pd.DataFrame
+    periods: list[int | str]
+    positions: list[int]
 
 
 @checked
 def bursts(
-    data: Any, *, top: Count = 1000, time_unit: TimeUnit | None = None, shuffles: Count = 199, seed: Whole = 0
+    data: Any,
+    *,
+    top: Count = TESTED_WORDS,
+    time_unit: TimeUnit | None = None,
+    shuffles: Count = SHUFFLES,
+    seed: Whole = 0,
 ) -> pd.DataFrame:
     """The spans in which any of the `top` commonest words is in far more of the documents than usual, strongest first.
 
     Nearly every corpus has some by chance. So `p_value` is the share of shuffles of the dates, counting the real
     order as one, whose strongest burst of any word is as strong. Report only those at 0.05 or less.
     """
+    return find_bursts(data, top=top, time_unit=time_unit, shuffles=shuffles, seed=seed).table
+
+
+def find_bursts(
+    data: Corpus | Network | Partition,
+    *,
+    top: int = TESTED_WORDS,
+    time_unit: TimeUnit | None = None,
+    shuffles: int = SHUFFLES,
+    seed: int = 0,
+) -> Bursts:
     periods = by_time(data, time_unit)
     corpus, rows = periods.corpus, np.flatnonzero(periods.counted)
     words, lengths = corpus.commonest(top), np.diff(corpus.present.indptr)[rows]
@@ -54,8 +83,9 @@ def bursts(
             "p_value": (1 + (null >= found[:, 3:] - 1e-9).sum(axis=1)) / (1 + shuffles),
         }
     )
-    table.attrs = {"missing": periods.missing, "periods": periods.labels, "positions": periods.positions.tolist()}
-    return table
+    positions = periods.positions.tolist()
+    table.attrs = {"missing": periods.missing, "periods": periods.labels, "positions": positions}
+    return Bursts(table, periods.labels, positions)
 
 
 def _bands(lengths: np.ndarray) -> np.ndarray:

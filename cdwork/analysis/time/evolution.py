@@ -14,7 +14,7 @@ from cdwork.analysis.documents import assignment
 from cdwork.analysis.groups.differences import WordCounts
 from cdwork.analysis.groups.group_by import Groups
 from cdwork.analysis.time.periods import by_time
-from cdwork.analysis.time.slices import slices
+from cdwork.analysis.time.slices import Slicing, slices
 from cdwork.graph.build import network, rebuild
 from cdwork.messages import InputError
 from cdwork.methods.detection import detect
@@ -25,6 +25,7 @@ from cdwork.topics.vectors import sentence_vectors
 
 LEAST_LINK = 0.2  # the inclusion index, counted from what chance would give
 LEADING = 3  # the words that name a theme
+DEFAULT_PERIODS = 3
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,19 @@ class Theme:
         return ", ".join(self.words[:LEADING])
 
 
+@dataclass(frozen=True, eq=False)
+class Evolution:
+    """The table of `evolution`, the documents with words in each period, and every period's themes in order."""
+
+    table: pd.DataFrame
+    period_sizes: dict[str, int]
+    themes: list[Theme]
+
+
 @checked
-def evolution(part: Partition, *, periods: Any = 3, time_unit: TimeUnit | None = None) -> pd.DataFrame:
+def evolution(
+    part: Partition, *, periods: Slicing = DEFAULT_PERIODS, time_unit: TimeUnit | None = None
+) -> pd.DataFrame:
     """Find each period's themes with this partition's options, and link those of neighbouring periods.
 
     A row is a link, whose `change` is "continue", "split" or "merge"; or a theme with none, which can "appear" or
@@ -57,6 +69,12 @@ def evolution(part: Partition, *, periods: Any = 3, time_unit: TimeUnit | None =
         How many, chosen to balance the documents; or their spans, as in ``["2000-2009", "2010-2018"]``; or the years
         in which a new one starts, as in ``[2010, 2015]``.
     """
+    return find_evolution(part, periods=periods, time_unit=time_unit).table
+
+
+def find_evolution(
+    part: Partition, *, periods: Slicing = DEFAULT_PERIODS, time_unit: TimeUnit | None = None
+) -> Evolution:
     groups = slices(by_time(part, time_unit), periods)
     found = [_themes(part, groups, number) for number in range(len(groups.labels))]
     rows = [row for number, pair in enumerate(pairwise(found)) for row in _changes(*pair, groups, number)]
@@ -64,8 +82,9 @@ def evolution(part: Partition, *, periods: Any = 3, time_unit: TimeUnit | None =
     table = pd.DataFrame(rows, columns=[*columns, "word", "p_value"])
     table = table.astype({"theme": "Int64", "next_theme": "Int64", "inclusion": float, "p_value": float})
     sizes = dict(zip(groups.labels, groups.tally(groups.worded).tolist(), strict=True))
-    table.attrs = {"periods": sizes, "themes": [vars(theme) for themes in found for theme in themes]}
-    return table
+    themes = [theme for of_period in found for theme in of_period]
+    table.attrs = {"periods": sizes, "themes": [vars(theme) for theme in themes]}
+    return Evolution(table, sizes, themes)
 
 
 def _themes(part: Partition, groups: Groups, number: int) -> list[Theme]:

@@ -1,7 +1,8 @@
 """The few long periods of an evolution: balanced ones, or those that the user gives."""
 
 import re
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -9,6 +10,9 @@ from cdwork.analysis.groups.group_by import Groups, balanced
 from cdwork.analysis.time.periods import Periods, following
 from cdwork.analysis.time.trends import span
 from cdwork.messages import InputError, Text
+
+# A number of periods, or their starts or spans. A span is text, or a pair of its first and last.
+Slicing: TypeAlias = int | str | Sequence[int | str | Sequence[int | str]]
 
 MOST_SLICES, FEWEST_DOCUMENTS = 8, 20
 TIME = r"\d{4}(?:-\d\d?(?!\d)){0,2}"

@@ -1,5 +1,7 @@
 """Which themes rise and fall, and when each word is used."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
@@ -13,6 +15,15 @@ from cdwork.options import checked
 from cdwork.settings import TimeUnit
 
 
+@dataclass(frozen=True, eq=False)
+class Trends:
+    """The table of `trends`, and the spans of its `earlier` and `later` halves, such as "2012–2018"."""
+
+    table: pd.DataFrame
+    earlier: str
+    later: str
+
+
 @checked
 def trends(part: Partition, *, time_unit: TimeUnit | None = None) -> pd.DataFrame:
     """Whether each theme's share of the documents is on the whole "rising" or "falling", or else "none".
@@ -21,6 +32,10 @@ def trends(part: Partition, *, time_unit: TimeUnit | None = None) -> pd.DataFram
     other themes (Holm). A trend is named only if that is 0.05 or less. `earlier` and `later` are its shares in the
     two halves of the documents. ``cdwork.crosstab(part, by="year")`` gives its share in each year.
     """
+    return find_trends(part, time_unit=time_unit).table
+
+
+def find_trends(part: Partition, *, time_unit: TimeUnit | None = None) -> Trends:
     periods = by_time(part, time_unit)
     hits, sizes = theme_counts(part, periods), periods.tally(periods.counted)
     z, p_values = np.array([drifts(row, periods.tally(periods.worded)) for row in hits]).reshape(-1, 2).T
@@ -36,8 +51,10 @@ def trends(part: Partition, *, time_unit: TimeUnit | None = None) -> pd.DataFram
             "p_value": adjusted,
         }
     )
-    table.attrs = {"missing": periods.missing, **{name: span(periods, run) for name, run in halves.items()}}
-    return table
+    earlier = span(periods, halves["earlier"])
+    later = span(periods, halves["later"])
+    table.attrs = {"missing": periods.missing, "earlier": earlier, "later": later}
+    return Trends(table, earlier, later)
 
 
 def span(periods: Periods, run: np.ndarray) -> str:
