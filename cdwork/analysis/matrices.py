@@ -1,7 +1,7 @@
 """The word-by-word tables that co-word papers print, and the clustering and scaling done on them."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -22,13 +22,13 @@ class Scaling:
     stress: float
 
 
-def corpus_of(data: Any, top: int | None = None) -> Corpus:
+def corpus_of(data: Corpus | Network | Partition, top: int | None = None) -> Corpus:
     """The whole corpus behind a result, or its `top` words, drawn or not. The commonest come first."""
     corpus = _whole(data)
     return replace(corpus.select(corpus.commonest(top)), chosen=True)
 
 
-def _whole(data: Any) -> Corpus:
+def _whole(data: Corpus | Network | Partition) -> Corpus:
     data = data.network if isinstance(data, Partition) else data
     corpus = data if isinstance(data, Corpus) else getattr(data, "corpus", None)
     if corpus is None:
@@ -39,8 +39,28 @@ def _whole(data: Any) -> Corpus:
     return corpus.whole or corpus
 
 
-def frequencies(data: Any) -> pd.DataFrame:
-    """How many documents hold each word, the commonest first; given documents, also its occurrences."""
+def frequencies(data: Corpus | Network | Partition) -> pd.DataFrame:
+    """Count the documents that hold each word.
+
+    Parameters
+    ----------
+    data : Corpus, Network or Partition
+        The whole corpus behind it is used, even the words that are not drawn.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each word, the commonest first. `frequency` is the number of documents that hold it.
+        If the input has the documents themselves, `documents` is that number as a share of them all, and
+        `occurrences` counts every use of the word.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> corpus = cd.read(pd.DataFrame({"keywords": ["tea; cup", "tea; cup; pot", "tea; leaf"]}))
+    >>> cd.frequencies(corpus)["frequency"].to_dict()
+    {'tea': 3, 'cup': 2, 'leaf': 1, 'pot': 1}
+    """
     corpus = corpus_of(data)
     if corpus.frequency is None:
         raise InputError(
@@ -64,12 +84,34 @@ def as_integers(counts: np.ndarray) -> np.ndarray:
 
 @checked
 def matrix(
-    data: Any, *, kind: Literal["count", "ochiai", "dissimilarity"] = "count", top: Count | None = None
+    data: Corpus | Network | Partition,
+    *,
+    kind: Literal["count", "ochiai", "dissimilarity"] = "count",
+    top: Count | None = None,
 ) -> pd.DataFrame:
-    """The co-word matrix with frequencies on its diagonal, the Ochiai matrix, or 1 − Ochiai.
+    """Make the co-word matrix, the Ochiai matrix or the dissimilarity matrix.
 
-    The commonest words come first. `top` keeps only that many; by default all of a matrix, and 150 of keywords
-    or text.
+    Parameters
+    ----------
+    data : Corpus, Network or Partition
+        The whole corpus behind it is used, even the words that are not drawn.
+    kind : {"count", "ochiai", "dissimilarity"}, default "count"
+        "count" is the documents that two words share. Its diagonal has the frequencies, or 0 if they are unknown.
+        "ochiai" is that count over the root of the product of the two frequencies. "dissimilarity" is 1 − Ochiai.
+    top : int, optional
+        Keep only this many of the commonest words. By default a matrix keeps all, and keywords or text keep 150.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row and a column for each word, the commonest first.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> corpus = cd.read(pd.DataFrame({"keywords": ["tea; cup", "tea; cup; pot", "tea; leaf"]}))
+    >>> cd.matrix(corpus, top=2).to_dict("index")
+    {'tea': {'tea': 3, 'cup': 2}, 'cup': {'tea': 2, 'cup': 2}}
     """
     corpus = corpus_of(data, top or (None if _whole(data).chosen else DEFAULT_TOP))
     measure = "count" if kind == "count" else "ochiai"
@@ -81,10 +123,29 @@ def matrix(
 
 
 @checked
-def mds(data: Any, *, top: Count = 50) -> pd.DataFrame:
-    """The `top` words in two dimensions, by non-metric scaling of 1 − Ochiai.
+def mds(data: Corpus | Network | Partition, *, top: Count = 50) -> pd.DataFrame:
+    """Place the commonest words in two dimensions, by non-metric scaling of 1 − Ochiai.
 
-    ``attrs["stress"]`` is Kruskal's stress-1. SMACOF starts from classical scaling, so nothing is random.
+    The SMACOF algorithm starts from classical scaling, so nothing is random.
+
+    Parameters
+    ----------
+    data : Corpus, Network or Partition
+        The whole corpus behind it is used, even the words that are not drawn.
+    top : int, default 50
+        How many of the commonest words to place. It takes at least three.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each word, with its `x` and `y`. ``attrs["stress"]`` is Kruskal's stress-1, where 0 is a perfect fit.
+
+    Examples
+    --------
+    >>> import cdwork as cd
+    >>> places = cd.mds(cd.read(cd.sample()), top=10)
+    >>> places.shape, round(places.attrs["stress"], 2)
+    ((10, 2), 0.05)
     """
     return scale_words(data, top=top).table
 

@@ -1,6 +1,6 @@
 """Measures of a whole network and of each word's place in it. Arcs count as undirected edges."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -8,16 +8,43 @@ import pandas as pd
 from cdwork.graph.build import as_network
 from cdwork.methods.detection import prepared
 from cdwork.methods.registry import Graph
+from cdwork.model import Corpus, Network, Partition
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 MOST_PATH_WORK = 250_000_000  # words x edges; past this, what needs all shortest paths is left blank
 
 
-def summary(data: Any) -> pd.Series:
-    """Size, density, path length, transitivity and centralisation of a network.
+def summary(data: "Corpus | Network | Partition | nx.Graph") -> pd.Series:
+    """Measure a network's size, density, path length, transitivity and centralisation.
 
-    `density` is the share of pairs with an edge; `mean_tie` is the mean weight over all pairs, which Ucinet
-    calls density. The rest ignore weights: path length is over connected pairs, and centralisation is
-    Freeman's, 1 for a star.
+    Parameters
+    ----------
+    data : Corpus, Network, Partition or networkx.Graph
+        A corpus stands for its default network, and a partition for its own.
+
+    Returns
+    -------
+    pandas.Series
+        Only `mean_tie` uses the weights. Only `edges`, `density` and `mean_tie` count the two directions of a
+        directed network apart.
+
+        - `words`, `edges`, `components`: how many of each.
+        - `density`: the share of pairs that have an edge.
+        - `mean_tie`: the mean weight over all pairs, which Ucinet calls density.
+        - `mean_degree`: the mean number of a word's neighbours.
+        - `degree_centralisation`, `betweenness_centralisation`: Freeman's measures, which are 1 for a star.
+        - `mean_path_length`: the mean number of steps between two words that a path connects.
+        - `transitivity`: how often two neighbours of a word are neighbours too.
+
+        If words × edges is over 250 million, `betweenness_centralisation` and the two after it are NaN.
+
+    Examples
+    --------
+    >>> import networkx as nx, cdwork as cd
+    >>> cd.summary(nx.star_graph(4))[["edges", "density", "degree_centralisation"]].tolist()
+    [4.0, 0.4, 1.0]
     """
     from scipy.sparse.csgraph import connected_components
 
@@ -43,10 +70,31 @@ def summary(data: Any) -> pd.Series:
     return pd.Series(figures, name="network", dtype=float)
 
 
-def centrality(data: Any) -> pd.DataFrame:
-    """Each word's degree, strength, betweenness, closeness, eigenvector centrality and k-core.
+def centrality(data: "Corpus | Network | Partition | nx.Graph") -> pd.DataFrame:
+    """Measure how central each word is in a network.
 
-    An edge's length is 1 / weight. The values are normalised as in networkx.
+    An edge's length is 1 / weight, and its direction is ignored.
+
+    Parameters
+    ----------
+    data : Corpus, Network, Partition or networkx.Graph
+        A corpus stands for its default network, and a partition for its own.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each word, in the network's order.
+
+        - `degree`, `strength`: the number of its edges, and their total weight.
+        - `betweenness`, `closeness`, `eigenvector`: those centralities, normalised as in networkx.
+          The first two are NaN if words × edges is over 250 million.
+        - `core`: the largest k for which it is in the k-core.
+
+    Examples
+    --------
+    >>> import networkx as nx, cdwork as cd
+    >>> cd.centrality(nx.path_graph(["a", "b", "c"]))["betweenness"].to_dict()
+    {'a': 0.0, 'b': 1.0, 'c': 0.0}
     """
     net = as_network(data)
     graph = prepared(net)

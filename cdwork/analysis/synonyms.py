@@ -3,13 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from cdwork.analysis.matrices import corpus_of
-from cdwork.model import Corpus, with_values
+from cdwork.model import Corpus, Network, Partition, with_values
 from cdwork.options import Count, checked
 from cdwork.text.cleaning import HAN
 from cdwork.topics.start import unit
@@ -30,14 +29,33 @@ ALIKE_COMPANY = 0.3  # the cosine of two Chinese words' companions
 
 
 @checked
-def synonyms(data: Any, *, top: Count = 1000) -> pd.DataFrame:
-    """Likely synonyms and acronyms among the `top` commonest words, each with the commoner word to replace it.
+def synonyms(data: Corpus | Network | Partition, *, top: Count = 1000) -> pd.DataFrame:
+    """Suggest synonyms and acronyms, each with the commoner word to replace it.
 
-    Read the table, remove the rows that are wrong, and give it, or a file saved from it, as the option `synonyms`.
+    Nothing is merged yet. Read the table and remove the rows that are wrong. Then give it, or a file saved from it,
+    as the option `synonyms` of `cdwork.read` or `cdwork.edit`.
 
+    Parameters
+    ----------
+    data : Corpus, Network or Partition
+        The whole corpus behind it is used, even the words that are not drawn.
+    top : int, default 1000
+        Look only among this many of the commonest words.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each word to replace.
+
+        - `replacement`: the commonest word that seems to mean the same.
+        - `reason`: "bracketed", "acronym", "abbreviation" or "spelling".
+        - `frequency`: the documents that hold the word to replace, if the input says.
+
+    Examples
+    --------
     >>> import pandas as pd, cdwork as cd
     >>> corpus = cd.read(pd.DataFrame({"keywords": ["GPU; speed", "GPU; cost", "graphics processing unit; cost"]}))
-    >>> synonyms(corpus)["replacement"].to_dict()
+    >>> cd.synonyms(corpus)["replacement"].to_dict()
     {'graphics processing unit': 'GPU'}
     """
     corpus = corpus_of(data, top)

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -11,8 +11,11 @@ from cdwork.graph.build import as_network
 from cdwork.messages import InputError, Text
 from cdwork.methods.detection import DOCUMENT_METHOD, default_method, detect, each_assigned
 from cdwork.methods.registry import METHODS, TooLarge
-from cdwork.model import Network, Partition
+from cdwork.model import Corpus, Network, Partition
 from cdwork.options import Whole, checked
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +42,39 @@ def attempt(net: Network, method: str, seed: int) -> Partition | Text:
 
 
 @checked
-def compare(data: Any, truth: Labels | None = None, *, seed: Whole = 0) -> pd.DataFrame:
-    """A row of scores for each method, given a network; or for each of some named partitions.
+def compare(
+    data: "Corpus | Network | Partition | nx.Graph | Mapping[Any, Partition]",
+    truth: Labels | None = None,
+    *,
+    seed: Whole = 0,
+) -> pd.DataFrame:
+    """Score several methods on one network, side by side.
 
-    `agreement` is a result's mean NMI with the others; `cdwork.plot.agreement` draws every pair. A method
-    that refuses the network's size has a `note` in place of scores. `truth` is as for `evaluate`.
+    Parameters
+    ----------
+    data : Corpus, Network, Partition, networkx.Graph or dict
+        A network, or anything that has one, is divided by each method that suits it and needs no options.
+        A dict gives named partitions of the same words, which are scored as they are.
+    truth : dict, Series, list, array or Partition, optional
+        Known labels, as in `cdwork.evaluate`.
+    seed : int, default 0
+        The seed for each method that is run.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each method or name, with the scores of `cdwork.evaluate` as columns.
+
+        - `agreement`: the result's mean NMI with the others. `cdwork.plot.agreement` draws every pair.
+        - `note`: only there if a method refuses the network's size. It gives the reason, and that row has no scores.
+
+    Examples
+    --------
+    >>> import networkx as nx, cdwork as cd
+    >>> graph = nx.barbell_graph(3, 0)
+    >>> parts = {name: cd.detect(graph, name) for name in ("leiden", "greedy")}
+    >>> cd.compare(parts)["agreement"].round(3).to_dict()
+    {'leiden': 1.0, 'greedy': 1.0}
     """
     if not isinstance(data, Mapping):
         net = as_network(data)

@@ -1,6 +1,6 @@
 """Scores a partition by itself and against known labels."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,15 +12,39 @@ from cdwork.methods.detection import each_assigned, prepared
 from cdwork.model import Partition
 from cdwork.options import checked
 
-Labels: TypeAlias = Partition | pd.Series | Mapping[Any, Any] | Sequence[Any] | np.ndarray
+Labels: TypeAlias = Partition | pd.Series | Mapping[Any, Hashable] | Sequence[Hashable] | np.ndarray
 
 
 @checked
 def evaluate(part: Partition, truth: Labels | None = None) -> pd.Series:
-    """Modularity, coverage and conductance; given known labels, also NMI, AMI, ARI, accuracy, F1 and F-score.
+    """Score a partition by itself, and against known labels if there are any.
 
-    `truth` maps words to labels, or lists the labels in the network's order. Words without one are left
-    out of those six scores.
+    Parameters
+    ----------
+    part : Partition
+        The result of `cdwork.detect`.
+    truth : dict, Series, list, array or Partition, optional
+        The known labels. It maps words to labels, or lists the labels in the network's order.
+
+    Returns
+    -------
+    pandas.Series
+        Named after the method.
+
+        - `communities`, `largest`: how many there are, and the share of the words in the largest.
+        - `modularity`: Newman's Q.
+        - `coverage`: the share of the weight that lies inside communities.
+        - `conductance`: the weight that leaves a community over the volume of the smaller side, averaged over the
+          communities. Lower means cleaner borders.
+        - `nmi`, `ami`, `ari`, `accuracy`, `f1`, `f_score`: agreement with `truth`, if it is given. Each is 1 for a
+          perfect match. Words without a label are left out of these six.
+
+    Examples
+    --------
+    >>> import networkx as nx, cdwork as cd
+    >>> part = cd.detect(nx.barbell_graph(3, 0), "leiden")
+    >>> cd.evaluate(part, ["a", "a", "a", "b", "b", "b"])[["modularity", "nmi"]].round(3).tolist()
+    [0.357, 1.0]
     """
     graph = prepared(part.network, part.options.get("weighted", True))
     labels = each_assigned(part.membership)

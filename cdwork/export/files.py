@@ -3,9 +3,10 @@
 import io
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TypeAlias
 
 import pandas as pd
+from matplotlib.figure import Figure
 
 from cdwork import workspace
 from cdwork.analysis.all_tables import tables
@@ -18,24 +19,49 @@ from cdwork.options import checked
 from cdwork.plot.explorer import View, view
 from cdwork.workspace.safe_writing import publish, staging
 
+Savable: TypeAlias = Partition | Network | Corpus | pd.DataFrame | pd.Series | Figure | View
+
 IMAGES = (".png", ".pdf", ".svg")
 
 
 @checked
-def save(result: Any, path: str | PathLike[str], *, lang: Lang | None = None) -> list[Path]:
-    """Write a result in the format that the path's ending names, and return the files written.
+def save(result: Savable, path: str | PathLike[str], *, lang: Lang | None = None) -> list[Path]:
+    """Write a result in the format that the path's ending names.
 
-    ======================  ==========================================================================
-    partition or network    .xlsx, .gexf, .graphml, .net (Pajek, with a .clu), .txt (VOSviewer's map,
-                            with a -network.txt), .csv (words, with an -edges.csv), .html (the view)
-    corpus                  .xlsx or .csv: its co-word matrix
-    table                   .xlsx or .csv
-    figure                  .png, .pdf or .svg
-    view                    .html
-    ======================  ==========================================================================
+    Files appear whole or not at all. They never replace the input that a corpus, network or partition came from.
 
-    Files appear whole or not at all, and never replace the input that the result came from. A partition's or
-    network's workbook is headed in `lang`, or else in the system's language.
+    Parameters
+    ----------
+    result : Partition, Network, Corpus, DataFrame, Series, Figure or View
+        What to save.
+    path : str or path
+        The file to write. Its ending must suit the result:
+
+        ======================  ======================================================================
+        partition or network    .xlsx, .gexf, .graphml, .net (Pajek), .txt (VOSviewer's map, with a
+                                -network.txt), .csv (words, with an -edges.csv)
+        partition               also .html (the view); its .net comes with a .clu
+        corpus                  .xlsx or .csv: its co-word matrix
+        table                   .xlsx or .csv
+        figure                  .png, .pdf or .svg
+        view                    .html
+        ======================  ======================================================================
+    lang : {"zh", "en"}, optional
+        The language of the headings in a partition's or network's workbook, by default the system's.
+        It is also that of a partition's view, by default that of the words.
+
+    Returns
+    -------
+    list of Path
+        The files that were written.
+
+    Examples
+    --------
+    >>> import tempfile, networkx as nx, cdwork as cd
+    >>> part = cd.detect(nx.barbell_graph(3, 0), "leiden")
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     [path.name for path in cd.save(part, f"{folder}/themes.csv")]
+    ['themes.csv', 'themes-edges.csv']
     """
     path = workspace.output_file(path)
     origin = result.network if isinstance(result, Partition) else result
@@ -48,7 +74,7 @@ def save(result: Any, path: str | PathLike[str], *, lang: Lang | None = None) ->
     return [path.with_name(name) for name in files]
 
 
-def contents(result: Any, name: str, lang: Lang | None = None) -> dict[str, bytes]:
+def contents(result: Savable, name: str, lang: Lang | None = None) -> dict[str, bytes]:
     """The bytes of each file that saving under this name gives."""
     stem, suffix = Path(name).stem, Path(name).suffix.lower()
     if isinstance(result, Partition) and suffix == ".html":

@@ -22,13 +22,44 @@ def lfr(
     size_exponent: Positive = 1,
     seed: Whole = 0,
 ) -> tuple[Network, dict[int, int]]:
-    """A graph with planted communities (Lancichinetti, Fortunato and Radicchi 2008), and each node's one.
+    """Make an LFR benchmark graph [1]_, whose communities are known.
 
-    `mu` is the share of edges that join two communities.
+    Parameters
+    ----------
+    n : int, default 1000
+        The number of nodes.
+    mu : float, default 0.3
+        The share of edges that join two communities. A higher one makes the communities harder to find.
+    mean_degree : float, default 5
+        The mean number of a node's edges to aim for.
+    max_degree : int, default 25
+        The most edges that a node may have. It must be above `mean_degree` and below `n`.
+    min_size, max_size : int, default 10 and 100
+        The fewest and the most nodes in a community. `max_size` must be below `n`.
+    degree_exponent, size_exponent : float, default 2 and 1
+        The exponents of the power laws that the degrees and the communities' sizes follow.
+    seed : int, default 0
+        The same seed gives the same graph.
 
-    >>> net, truth = lfr(n=200, mu=0.1, max_size=40)
-    >>> len(net.words), len(truth)
-    (200, 200)
+    Returns
+    -------
+    net : Network
+        The graph. Its nodes are numbered from 0, and every edge has the weight 1.
+    truth : dict
+        Each node's planted community, numbered from 1, for `cdwork.evaluate`.
+
+    Examples
+    --------
+    >>> import cdwork as cd
+    >>> net, truth = cd.lfr(n=200, mu=0.1, max_size=40)
+    >>> between = [truth[source] != truth[target] for source, target, _ in net.edges().itertuples(index=False)]
+    >>> len(truth), round(sum(between) / len(between), 2)
+    (200, 0.1)
+
+    References
+    ----------
+    .. [1] Lancichinetti, A., Fortunato, S. and Radicchi, F. (2008). Benchmark graphs for testing community detection
+       algorithms. Physical Review E, 78(4), 046110.
     """
     if not 1 <= mean_degree < max_degree < n:
         raise InputError("lfr needs 1 <= mean_degree < max_degree < n.", "lfr 要求 1 <= mean_degree < max_degree < n。")

@@ -29,10 +29,24 @@ GENERATED = Text(
 
 
 def sample(which: Literal["reviews", "papers"] = "reviews") -> list[Path]:
-    """A sample's files, for `cdwork.read`.
+    """Get the files of a sample that comes with cdwork.
 
-    "reviews" is the co-word and selection matrices of 100 words in Chinese reviews. "papers" is 600 generated
-    records with years, journals and authors.
+    Parameters
+    ----------
+    which : {"reviews", "papers"}, default "reviews"
+        "reviews" is the co-word and selection matrices of 100 words in Chinese reviews.
+        "papers" is 600 generated records with years, journals and authors.
+
+    Returns
+    -------
+    list of Path
+        The files, for `cdwork.read`.
+
+    Examples
+    --------
+    >>> import cdwork as cd
+    >>> len(cd.read(cd.sample()).words)
+    100
     """
     if check("which", which, Literal["reviews", "papers"]) == "papers":
         return [BUNDLE / PAPERS]

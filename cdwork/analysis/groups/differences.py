@@ -1,7 +1,5 @@
 """How themes and words differ between groups of documents."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -12,13 +10,13 @@ from cdwork.analysis.groups.group_by import COMPARING, Groups, by_values, docume
 from cdwork.analysis.time.periods import STEPS, by_time
 from cdwork.edit.conditions import column_named
 from cdwork.evidence.proportions import differs, exceeds, holm, wilson
-from cdwork.model import Partition, sort_order
+from cdwork.model import Corpus, Network, Partition, sort_order
 from cdwork.options import Count, checked
 
 FEWEST_DOCUMENTS = 3  # that a word must be in to be tested
 
 
-def groups_of(data: Any, by: str) -> Groups:
+def groups_of(data: Corpus | Network | Partition, by: str) -> Groups:
     """`by` is a column of the records, or year, month or day."""
     corpus = documents_behind(data, COMPARING)
     if by in STEPS and (by == "year" or corpus.record_table is None or by not in corpus.record_table):
@@ -31,11 +29,45 @@ def groups_of(data: Any, by: str) -> Groups:
 
 @checked
 def crosstab(part: Partition, *, by: str) -> pd.DataFrame:
-    """Each theme's share of each group's documents, with its 95% Wilson interval from `low` to `high`.
+    """Compare each theme's share of the documents between groups.
 
-    `by` names a column of `corpus.records`, or is "year", "month" or "day". A column of many numbers is cut into
-    ranges, and past ten groups the smaller are pooled. `p_value` tests whether the theme's share is the same in every
-    group, and is adjusted for the other themes (Holm). ``attrs["missing"]`` counts the documents with no value.
+    Parameters
+    ----------
+    part : Partition
+        The themes of documents that have records.
+    by : str
+        A column of `corpus.records`, or "year", "month" or "day". Over ten different numbers are cut into ranges.
+        Over ten different names give the nine largest groups, and the rest are pooled as "(others)". The pool is
+        "(smaller groups)" if a real group has that name.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each `theme` and `group`.
+
+        - `documents`, `share`: the group's documents that are in the theme, as a number and as a share.
+        - `low`, `high`: the share's 95% Wilson interval [1]_.
+        - `p_value`: tests whether the theme's share is the same in every group. It is adjusted for the other themes
+          by Holm's method [2]_.
+
+        ``attrs["missing"]`` counts the documents with no value.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> rows = [("north", "tea; cup")] * 15 + [("south", "tea; cup")] * 5 + [("south", "rice; bowl")] * 15
+    >>> corpus = cd.read(pd.DataFrame(rows, columns=["region", "keywords"]))
+    >>> part = cd.detect(corpus, "leiden")
+    >>> table = cd.crosstab(part, by="region")
+    >>> table[table["theme"] == part.labels["tea"]].set_index("group")["share"].to_dict()
+    {'south': 0.25, 'north': 1.0}
+
+    References
+    ----------
+    .. [1] Wilson, E. B. (1927). Probable inference, the law of succession, and statistical inference.
+       Journal of the American Statistical Association, 22(158), 209-212.
+    .. [2] Holm, S. (1979). A simple sequentially rejective multiple test procedure.
+       Scandinavian Journal of Statistics, 6(2), 65-70.
     """
     groups = groups_of(part, by)
     hits, tested = theme_counts(part, groups), groups.tally(groups.worded)
@@ -62,12 +94,43 @@ def shares(part: Partition, groups: Groups) -> pd.DataFrame:
 
 
 @checked
-def distinctive(data: Any, *, by: str, top: Count = 20) -> pd.DataFrame:
-    """Each group's `top` words by log-likelihood ratio (Dunning 1993): those that it uses more than the others do.
+def distinctive(data: Corpus | Network | Partition, *, by: str, top: Count = 20) -> pd.DataFrame:
+    """Find the words that each group uses more than the others do.
 
-    `share` is of the group's documents, and `elsewhere` of the others'. `p_value` is adjusted for every word and
-    group. It is small only if the word is in more of the group's documents and is more of its words too, so a group
-    gains nothing by having longer documents.
+    A word must be in three documents or more. The pool of smaller groups gets no words of its own.
+
+    Parameters
+    ----------
+    data : Corpus, Network or Partition
+        Its documents must have records.
+    by : str
+        What divides the documents into groups, as in `cdwork.crosstab`.
+    top : int, default 20
+        The most words to list for a group.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each `group` and `word`. A group's most distinctive word comes first.
+
+        - `documents`, `share`: the group's documents that hold the word, as a number and as a share.
+        - `elsewhere`: the share of the other groups' documents that hold it.
+        - `log_likelihood`: the log-likelihood ratio [1]_, which ranks the words.
+        - `p_value`: adjusted for every word and group. It is small only if the word is in more of the group's
+          documents and is more of its words too. So a group gains nothing by having longer documents.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> rows = [("north", "tea; cup")] * 15 + [("south", "tea; cup")] * 5 + [("south", "rice; bowl")] * 15
+    >>> corpus = cd.read(pd.DataFrame(rows, columns=["region", "keywords"]))
+    >>> cd.distinctive(corpus, by="region", top=1)[["group", "word", "share", "elsewhere"]].to_numpy().tolist()
+    [['south', 'bowl', 0.75, 0.0], ['north', 'cup', 1.0, 0.25]]
+
+    References
+    ----------
+    .. [1] Dunning, T. (1993). Accurate methods for the statistics of surprise and coincidence.
+       Computational Linguistics, 19(1), 61-74.
     """
     groups = groups_of(data, by)
     words = WordCounts(groups)

@@ -3,7 +3,7 @@
 import math
 import re
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from scipy import sparse
 from cdwork.analysis.documents import assignment
 from cdwork.analysis.groups.group_by import documents_behind
 from cdwork.messages import InputError, Text
-from cdwork.model import Corpus, Partition
+from cdwork.model import Corpus, Network, Partition
 from cdwork.options import Count, checked
 from cdwork.readers.read_options import KINDS
 from cdwork.text.names import JOINT
@@ -44,10 +44,41 @@ class Leaders:
 
 @checked
 def leaders(part: Partition, *, of: Role = "authors", top: Count | None = 20) -> pd.DataFrame:
-    """The authors, institutions or sources with the most documents, each with its main theme and its share in that.
+    """List the authors, institutions or sources with the most documents.
 
-    A document counts once for each of its names. `core` marks those that reach Price's threshold, 0.749 × √(the
-    highest count); ``attrs`` holds that `threshold`, and how many `names` and `core` names there are in all.
+    A document counts once for each of its names.
+
+    Parameters
+    ----------
+    part : Partition
+        The themes of documents that have records.
+    of : {"authors", "institutions", "source"}, default "authors"
+        Which names to count.
+    top : int or None, default 20
+        How many names to list. None lists them all.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each name, the one with the most documents first.
+
+        - `name`, `documents`: the name, and how many documents have it.
+        - `core`: whether it reaches Price's threshold [1]_, which is 0.749 × √(the highest count).
+        - `theme`, `share`: its main theme, and the share of its documents that are in that theme.
+
+        ``attrs`` holds that `threshold`, and how many `names` and `core` names there are in all.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> papers = {"keywords": ["tea; cup", "tea; pot", "cup; pot"], "authors": ["Li; Wang", "Li; Zhao", "Li; Wang"]}
+    >>> part = cd.detect(cd.read(pd.DataFrame(papers)), "leiden")
+    >>> cd.leaders(part)[["name", "documents", "core"]].to_numpy().tolist()
+    [['Li', 3, True], ['Wang', 2, True], ['Zhao', 1, False]]
+
+    References
+    ----------
+    .. [1] Price, D. J. de S. (1963). Little science, big science. New York: Columbia University Press.
     """
     return find_leaders(part, of=of, top=top).table
 
@@ -73,8 +104,29 @@ def find_leaders(part: Partition, *, of: Role, top: int | None) -> Leaders:
 
 
 @checked
-def coauthors(data: Any, *, of: Literal["authors", "institutions"] = "authors") -> Corpus:
-    """A corpus whose words are the documents' authors or institutions, for `cdwork.network` and `cdwork.detect`."""
+def coauthors(data: Corpus | Network | Partition, *, of: Literal["authors", "institutions"] = "authors") -> Corpus:
+    """Make a corpus whose words are the documents' authors or institutions.
+
+    Parameters
+    ----------
+    data : Corpus, Network or Partition
+        Its documents must have records.
+    of : {"authors", "institutions"}, default "authors"
+        Which names to take.
+
+    Returns
+    -------
+    Corpus
+        The same documents. Give it to `cdwork.network` and `cdwork.detect` to find who writes with whom.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> papers = {"keywords": ["tea; cup", "tea; pot", "cup; pot"], "authors": ["Li; Wang", "Li; Zhao", "Li; Wang"]}
+    >>> names = cd.coauthors(cd.read(pd.DataFrame(papers)))
+    >>> cd.matrix(names).loc["Li"].to_dict()
+    {'Li': 3, 'Wang': 2, 'Zhao': 1}
+    """
     return _names(documents_behind(data, COUNTING), of)
 
 

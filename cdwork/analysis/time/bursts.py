@@ -1,7 +1,6 @@
 """Burst words (突现词), by the two-state model of Kleinberg (2002), each tested against shuffled dates."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -29,17 +28,53 @@ class Bursts:
 
 @checked
 def bursts(
-    data: Any,
+    data: Corpus | Network | Partition,
     *,
     top: Count = TESTED_WORDS,
     time_unit: TimeUnit | None = None,
     shuffles: Count = SHUFFLES,
     seed: Whole = 0,
 ) -> pd.DataFrame:
-    """The spans in which any of the `top` commonest words is in far more of the documents than usual, strongest first.
+    """Find the spans in which a word is in far more of the documents than usual.
 
-    Nearly every corpus has some by chance. So `p_value` is the share of shuffles of the dates, counting the real
-    order as one, whose strongest burst of any word is as strong. Report only those at 0.05 or less.
+    The bursts come from Kleinberg's two-state model [1]_. Nearly every corpus has some by chance, so report only
+    those with a `p_value` of 0.05 or less.
+
+    Parameters
+    ----------
+    data : Corpus, Network or Partition
+        Its documents must have years or dates.
+    top : int, default 1000
+        Look only among this many of the commonest words.
+    time_unit : {"year", "month", "day"}, optional
+        The length of a period. By default it suits the span of the dates.
+    shuffles : int, default 199
+        How many times the dates are shuffled for the test.
+    seed : int, default 0
+        The same seed gives the same shuffles.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each burst, the strongest first.
+
+        - `word`, `start`, `end`: the word, and the burst's first and last periods.
+        - `strength`: how much better a raised rate fits those periods than the word's usual rate, in log-likelihood.
+        - `p_value`: the share of shuffles whose strongest burst of any word is at least as strong. The real order
+          counts as one shuffle.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> rows = [(year, "school; mooc" if year == 2014 else "school; exam") for year in range(2011, 2017)] * 10
+    >>> corpus = cd.read(pd.DataFrame(rows, columns=["year", "keywords"]))
+    >>> cd.bursts(corpus, shuffles=19)[["word", "start", "end", "p_value"]].head(1).to_numpy().tolist()
+    [['mooc', 2014, 2014, 0.05]]
+
+    References
+    ----------
+    .. [1] Kleinberg, J. (2002). Bursty and hierarchical structure in streams. Proceedings of the Eighth ACM SIGKDD
+       International Conference on Knowledge Discovery and Data Mining, 91-101.
     """
     return find_bursts(data, top=top, time_unit=time_unit, shuffles=shuffles, seed=seed).table
 

@@ -56,18 +56,47 @@ class Evolution:
 def evolution(
     part: Partition, *, periods: Slicing = DEFAULT_PERIODS, time_unit: TimeUnit | None = None
 ) -> pd.DataFrame:
-    """Find each period's themes with this partition's options, and link those of neighbouring periods.
+    """Find each period's own themes, and link those of neighbouring periods.
 
-    A row is a link, whose `change` is "continue", "split" or "merge"; or a theme with none, which can "appear" or
-    "end". `inclusion` is the two themes' shared words over the smaller one's words. Themes vary from sample to
-    sample, so changes show even in shuffled data. Only the last two kinds have a test: `p_value` is small if `word`,
-    one of the theme's leading words, really is commoner in its period, adjusted for every word and period.
+    Themes vary from sample to sample, so changes show even in shuffled data. Only a theme that appears or ends
+    is tested.
 
     Parameters
     ----------
-    periods
-        How many, chosen to balance the documents; or their spans, as in ``["2000-2009", "2010-2018"]``; or the years
-        in which a new one starts, as in ``[2010, 2015]``.
+    part : Partition
+        The themes of documents that have years or dates. Each period's themes are found with its options.
+    periods : int, str or list, default 3
+        How many periods, from 2 to 8, chosen to balance the documents. Or their spans, as in
+        ``["2000-2009", "2010-2018"]``. Or the years in which a new one starts, as in ``[2010, 2015]``.
+        Each period needs 20 documents.
+    time_unit : {"year", "month", "day"}, optional
+        The unit that the periods are made of. By default it suits the span of the dates.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each link [1]_, and for each theme that has no link to a neighbouring period.
+
+        - `period`, `theme`, `words`: the earlier period, and its theme's number and leading words.
+        - `next_period`, `next_theme`, `next_words`: the same for the later period.
+        - `change`: "continue", "split" or "merge" for a link. "appear" or "end" for a theme with none.
+        - `shared`, `inclusion`: a link's shared words, and their number over that of the smaller theme's words.
+        - `word`, `p_value`: a leading word of a theme that appears or ends. `p_value` is small if that word really is
+          commoner in the theme's period. It is adjusted for every word and period.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> rows = [(2020, "tea; cup"), (2020, "film; reel"), (2021, "tea; cup"), (2021, "video; phone")] * 15
+    >>> part = cd.detect(cd.read(pd.DataFrame(rows, columns=["year", "keywords"]), top=6), "leiden")
+    >>> cd.evolution(part, periods=2)["change"].tolist()
+    ['continue', 'end', 'appear']
+
+    References
+    ----------
+    .. [1] Cobo, M. J., López-Herrera, A. G., Herrera-Viedma, E. and Herrera, F. (2011). An approach for detecting,
+       quantifying, and visualizing the evolution of a research field: A practical application to the Fuzzy Sets
+       Theory field. Journal of Informetrics, 5(1), 146-166.
     """
     return find_evolution(part, periods=periods, time_unit=time_unit).table
 

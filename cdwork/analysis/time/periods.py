@@ -1,14 +1,13 @@
 """Divides a corpus's documents into years, months or days."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from cdwork.analysis.groups.group_by import Groups, documents_behind
 from cdwork.messages import InputError, Text, said
-from cdwork.model import Corpus
+from cdwork.model import Corpus, Network, Partition
 from cdwork.options import checked
 from cdwork.settings import TimeUnit
 
@@ -42,7 +41,7 @@ def has_time(corpus: Corpus | None) -> bool:
     return table is not None and "year" in table and table["year"].dtype.kind == "i" and table["year"].notna().any()
 
 
-def by_time(data: Any, unit: TimeUnit | None = None) -> Periods:
+def by_time(data: Corpus | Network | Partition, unit: TimeUnit | None = None) -> Periods:
     corpus = documents_behind(data, OVER_TIME)
     if corpus.record_table is None or not has_time(corpus):
         raise InputError(
@@ -95,11 +94,30 @@ def _suitable_unit(dates: np.ndarray, with_year: int) -> TimeUnit:
 
 
 @checked
-def periods(data: Any, *, time_unit: TimeUnit | None = None) -> pd.DataFrame:
-    """How many documents each period has, and last how many have no date.
+def periods(data: Corpus | Network | Partition, *, time_unit: TimeUnit | None = None) -> pd.DataFrame:
+    """Count the documents in each year, month or day.
 
-    The periods are years, months or days, to suit the span, unless `time_unit` says which. `unfinished` marks a
-    last period that the data may not cover to its end.
+    Parameters
+    ----------
+    data : Corpus, Network or Partition
+        Its documents must have years or dates.
+    time_unit : {"year", "month", "day"}, optional
+        The length of a period. By default it suits the span of the dates.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each `period` that has documents, in order. If any have no date, a last row counts them.
+
+        - `documents`: how many it has.
+        - `unfinished`: marks a last period that the data may not cover to its end.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> papers = {"year": [2020, 2020, 2022], "keywords": ["tea; cup", "tea; pot", "cup; pot"]}
+    >>> cd.periods(cd.read(pd.DataFrame(papers))).to_dict("list")
+    {'period': [2020, 2022], 'documents': [2, 1], 'unfinished': [False, True]}
     """
     found = by_time(data, time_unit)
     table = pd.DataFrame({"period": found.labels, "documents": found.tally(found.codes >= 0), "unfinished": False})

@@ -26,11 +26,40 @@ class Trends:
 
 @checked
 def trends(part: Partition, *, time_unit: TimeUnit | None = None) -> pd.DataFrame:
-    """Whether each theme's share of the documents is on the whole "rising" or "falling", or else "none".
+    """Test whether each theme's share of the documents rises or falls on the whole.
 
-    `p_value` tests whether its documents are later or earlier than the others (Mann-Whitney), and is adjusted for the
-    other themes (Holm). A trend is named only if that is 0.05 or less. `earlier` and `later` are its shares in the
-    two halves of the documents. ``cdwork.crosstab(part, by="year")`` gives its share in each year.
+    For its share in each year, use ``cdwork.crosstab(part, by="year")``.
+
+    Parameters
+    ----------
+    part : Partition
+        The themes of documents that have years or dates.
+    time_unit : {"year", "month", "day"}, optional
+        The length of a period. By default it suits the span of the dates.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each `theme`.
+
+        - `documents`: how many dated documents it has.
+        - `earlier`, `later`: its shares in the two halves of the documents.
+        - `z`: above 0 if its documents are later than the others, and below 0 if they are earlier (Mann-Whitney).
+        - `trend`: "rising" or "falling" if `p_value` is 0.05 or less, and otherwise "none".
+        - `p_value`: the test of `z`, adjusted for the other themes by Holm's method [1]_.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> rows = [(2020, "film; reel")] * 20 + [(2021, "film; reel")] * 5 + [(2021, "video; phone")] * 15
+    >>> part = cd.detect(cd.read(pd.DataFrame(rows, columns=["year", "keywords"])), "leiden")
+    >>> cd.trends(part).set_index("theme").loc[part.labels["video"], ["earlier", "later", "trend"]].to_dict()
+    {'earlier': 0.0, 'later': 0.75, 'trend': 'rising'}
+
+    References
+    ----------
+    .. [1] Holm, S. (1979). A simple sequentially rejective multiple test procedure.
+       Scandinavian Journal of Statistics, 6(2), 65-70.
     """
     return find_trends(part, time_unit=time_unit).table
 
@@ -65,7 +94,32 @@ def span(periods: Periods, run: np.ndarray) -> str:
 
 @checked
 def timeline(part: Partition, *, time_unit: TimeUnit | None = None) -> pd.DataFrame:
-    """Each drawn word's theme, its dated documents, and their `first` period and `mean` year or date."""
+    """Find when each drawn word is first used, and when it is used on average.
+
+    Parameters
+    ----------
+    part : Partition
+        The themes of documents that have years or dates.
+    time_unit : {"year", "month", "day"}, optional
+        The length of a period. By default it suits the span of the dates.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each `word` of the network, theme by theme.
+
+        - `theme`: its theme, or None.
+        - `documents`: how many dated documents hold it.
+        - `first`, `mean`: the first period of those documents, and their mean year or date.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> papers = {"year": [2020, 2020, 2022], "keywords": ["tea; cup", "tea; pot", "cup; pot"]}
+    >>> part = cd.detect(cd.read(pd.DataFrame(papers)), "leiden")
+    >>> cd.timeline(part).set_index("word")["mean"].sort_index().to_dict()
+    {'cup': 2021.0, 'pot': 2021.0, 'tea': 2020.0}
+    """
     periods = by_time(part, time_unit)
     held = word_periods(part, periods)
     dated = held.sum(axis=1)
