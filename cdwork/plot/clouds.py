@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.colors import to_rgb
 
 from cdwork.analysis.matrices import corpus_of, frequencies
-from cdwork.model import Partition
+from cdwork.model import Corpus, Network, Partition
 from cdwork.options import Count
 from cdwork.plot.canvas import (
     INK,
@@ -29,10 +29,29 @@ SQUEEZE = np.array([4, 2.4])  # words spiral out in a squeezed plane, so that th
 
 
 @styled
-def cloud(data: Any, *, top: Count = 80, greyscale: bool = False) -> Figure:
-    """The `top` commonest words, or as many as have room. Type grows with the root of a word's frequency.
+def cloud(data: Corpus | Network | Partition, *, top: Count = 80, greyscale: bool = False) -> Figure:
+    """Draw a word cloud. Type grows with the root of a word's frequency.
 
-    Given a partition, the words take the colours of their themes.
+    Parameters
+    ----------
+    data : Corpus, Network or Partition
+        Given a partition, the words take the colours of their themes.
+    top : int, default 80
+        How many of the commonest words to draw. Those that have no room are left out.
+    greyscale : bool, default False
+        Draw every word in black.
+
+    Returns
+    -------
+    Figure
+        Its `table` has the `frequency` of each word drawn.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> corpus = cd.read(pd.DataFrame({"keywords": ["tea; cup", "tea; cup; pot", "tea; leaf"]}))
+    >>> cd.plot.cloud(corpus, top=2).table["frequency"].to_dict()
+    {'tea': 3, 'cup': 2}
     """
     table = frequencies(corpus_of(data, top))[["frequency"]].sort_values("frequency", ascending=False, kind="stable")
     texts = [label(word, 30) for word in table.index]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import MaxNLocator, NullLocator
 
+from cdwork.evidence.significance import Significance
 from cdwork.messages import Lang, Text
 from cdwork.model import Partition
 from cdwork.plot.canvas import (
@@ -33,7 +34,28 @@ LOSSES = {
 
 @styled
 def lines(table: pd.DataFrame | pd.Series, *, ylabel: str = "") -> Figure:
-    """A line for each column of a table, against its index."""
+    """Draw a line for each column of a table, against its index.
+
+    Parameters
+    ----------
+    table : pandas.DataFrame or pandas.Series
+        The numbers. The name of its index labels the x-axis.
+    ylabel : str, optional
+        The label of the y-axis.
+
+    Returns
+    -------
+    Figure
+        Its `table` is a copy of the one given.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> scores = pd.DataFrame({"leiden": [1.0, 0.8], "lpa": [0.9, 0.4]}, pd.Index([0.1, 0.5], name="mu"))
+    >>> axes = cd.plot.lines(scores, ylabel="NMI").axes[0]
+    >>> len(axes.lines), axes.get_xlabel()
+    (2, 'mu')
+    """
     table = pd.DataFrame(table)
     names = [label(name) for name in table.columns]
     made = figure(PAGE, 3, table)
@@ -58,7 +80,27 @@ def count_axis(axes: Any, counts: np.ndarray) -> None:
 
 @styled
 def levels(part: Partition, *, lang: Lang | None = None) -> Figure:
-    """The modularity of each level of a hierarchy, with the chosen level marked."""
+    """Draw the modularity of each level of a hierarchy, and mark the chosen level.
+
+    Parameters
+    ----------
+    part : Partition
+        A result that has a hierarchy, such as that of "girvan_newman".
+    lang : {"zh", "en"}, optional
+        The figure's language. By default it is that of the words.
+
+    Returns
+    -------
+    Figure
+        Its `table` has the `modularity` for each number of communities.
+
+    Examples
+    --------
+    >>> import networkx as nx, cdwork as cd
+    >>> part = cd.detect(nx.barbell_graph(3, 0), "girvan_newman")
+    >>> cd.plot.levels(part).axes[0].get_title()
+    'k = 2, Q = 0.357'
+    """
     lang = lang or part.network.lang
     quality = detail(part, "hierarchy", Text("Girvan-Newman gives one.", "Girvan-Newman 算法才会产生。")).modularity
     made = figure(PAGE, 2.4, quality.to_frame())
@@ -74,7 +116,27 @@ def levels(part: Partition, *, lang: Lang | None = None) -> Figure:
 
 @styled
 def losses(part: Partition, *, lang: Lang | None = None) -> Figure:
-    """Each loss of a trained method, by epoch."""
+    """Draw each loss of a trained method, by epoch.
+
+    Parameters
+    ----------
+    part : Partition
+        A result of "dsne".
+    lang : {"zh", "en"}, optional
+        The figure's language. By default it is that of the words.
+
+    Returns
+    -------
+    Figure
+        Its `table` has a row for each epoch and a column for each loss.
+
+    Examples
+    --------
+    >>> import networkx as nx, cdwork as cd
+    >>> part = cd.detect(nx.barbell_graph(3, 0), "dsne", k=2, pretrain_epochs=2, epochs=3)
+    >>> list(cd.plot.losses(part).table)
+    ['reconstruction', 'modularity', 'clustering', 'consistency', 'balance']
+    """
     table, chinese = (
         detail(part, "losses", Text("DSNE gives them.", "DSNE 才会产生。")),
         (lang or part.network.lang) == "zh",
@@ -88,8 +150,29 @@ def losses(part: Partition, *, lang: Lang | None = None) -> Figure:
 
 
 @styled
-def significance(result: Any, *, lang: Lang = "en") -> Figure:
-    """The modularity of the real data beside that of each shuffle, from `cdwork.significance`."""
+def significance(result: Significance, *, lang: Lang = "en") -> Figure:
+    """Draw the modularity of the real data beside a histogram of its values in the shuffles.
+
+    Parameters
+    ----------
+    result : Significance
+        The result of `cdwork.significance`.
+    lang : {"zh", "en"}, default "en"
+        The figure's language.
+
+    Returns
+    -------
+    Figure
+        Its `table` has each shuffle's `modularity`. Every row repeats the `observed` one and the `p_value`.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> corpus = cd.read(pd.DataFrame({"keywords": ["tea; cup; pot", "rice; bowl; spoon"] * 10}), top=6)
+    >>> result = cd.significance(cd.detect(corpus, "leiden"), shuffles=5)
+    >>> cd.plot.significance(result).table["observed"].round(2).tolist()
+    [0.5, 0.5, 0.5, 0.5, 0.5]
+    """
     table = pd.DataFrame({"modularity": result.null}, pd.RangeIndex(1, len(result.null) + 1, name="shuffle"))
     made = figure(PAGE, 2.3, table.assign(observed=result.modularity, p_value=result.p_value))
     axes = axes_within(made, 42, 34, top=24)

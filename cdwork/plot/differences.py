@@ -1,7 +1,6 @@
 """Groups of documents side by side: their themes, their words and their networks."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -43,7 +42,33 @@ def _bar(left: float, length: float, y: float) -> list[tuple[float, float]]:
 
 @styled
 def crosstab(part: Partition, *, by: str, lang: Lang | None = None) -> Figure:
-    """Each theme's share of each group, with its 95% interval. A star marks a theme whose shares really differ."""
+    """Draw each theme's share of each group as a bar, with its 95% interval.
+
+    A star marks a theme whose shares really differ. Only the first 24 themes are drawn.
+
+    Parameters
+    ----------
+    part : Partition
+        The themes of documents that have records.
+    by : str
+        What divides the documents into groups, as in `cdwork.crosstab`. Periods are drawn by `cdwork.plot.trends`.
+    lang : {"zh", "en"}, optional
+        The figure's language. By default it is that of the words.
+
+    Returns
+    -------
+    Figure
+        Its `table` is that of `cdwork.crosstab`. For periods it has no `p_value`.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> rows = [("north", "tea; cup")] * 15 + [("south", "tea; cup")] * 5 + [("south", "rice; bowl")] * 15
+    >>> corpus = cd.read(pd.DataFrame(rows, columns=["region", "keywords"]))
+    >>> figure = cd.plot.crosstab(cd.detect(corpus, "leiden"), by="region")
+    >>> figure.table.groupby("group")["documents"].sum().to_dict()
+    {'north': 15, 'south': 20}
+    """
     groups, lang = group_tables.groups_of(part, by), lang or part.network.lang
     if isinstance(groups, Periods):
         return trends(part, time_unit=groups.name, lang=lang)  # type: ignore[arg-type]
@@ -78,8 +103,33 @@ def crosstab(part: Partition, *, by: str, lang: Lang | None = None) -> Figure:
 
 
 @styled
-def distinctive(data: Any, *, by: str, top: Count = 12, lang: Lang | None = None) -> Figure:
-    """Each group's `top` distinctive words that pass their test. A bar's length is the log-likelihood ratio."""
+def distinctive(data: Corpus | Network | Partition, *, by: str, top: Count = 12, lang: Lang | None = None) -> Figure:
+    """Draw each group's distinctive words that pass their test. A bar's length is the log-likelihood ratio.
+
+    Parameters
+    ----------
+    data : Corpus, Network or Partition
+        Its documents must have records.
+    by : str
+        What divides the documents into groups, as in `cdwork.crosstab`.
+    top : int, default 12
+        The most words to draw for a group. They are taken from its 20 most distinctive.
+    lang : {"zh", "en"}, optional
+        The figure's language. By default it is that of the words.
+
+    Returns
+    -------
+    Figure
+        Its `table` has the rows of `cdwork.distinctive` that are drawn.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> rows = [("north", "tea; cup")] * 15 + [("south", "tea; cup")] * 5 + [("south", "rice; bowl")] * 15
+    >>> corpus = cd.read(pd.DataFrame(rows, columns=["region", "keywords"]))
+    >>> cd.plot.distinctive(corpus, by="region").table.query("group == 'south'")["word"].tolist()
+    ['bowl', 'rice']
+    """
     table, labels = group_tables.distinctive(data, by=by), group_tables.groups_of(data, by).labels
     lang = lang or language_of(table["word"].tolist())
     shown = table[table["p_value"] <= ALPHA].groupby("group", sort=False).head(top)
@@ -108,9 +158,29 @@ def distinctive(data: Any, *, by: str, top: Count = 12, lang: Lang | None = None
 
 @styled
 def groups(part: Partition, *, by: str) -> Figure:
-    """The network of each of the six largest groups, with the words in the same places and colours.
+    """Draw the network of each of the six largest groups, with the words in the same places and colours.
 
-    Node area shows the share of the group's documents that hold the word, and the commonest words are named.
+    Node area shows the share of the group's documents that hold the word. The commonest words are named.
+
+    Parameters
+    ----------
+    part : Partition
+        The themes of documents that have records.
+    by : str
+        What divides the documents into groups, as in `cdwork.crosstab`.
+
+    Returns
+    -------
+    Figure
+        Its `table` has those shares, with a row for each word and a column for each group drawn.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> rows = [("north", "tea; cup")] * 15 + [("south", "tea; cup")] * 5 + [("south", "rice; bowl")] * 15
+    >>> corpus = cd.read(pd.DataFrame(rows, columns=["region", "keywords"]))
+    >>> cd.plot.groups(cd.detect(corpus, "leiden"), by="region").table.loc["tea"].to_dict()
+    {'south': 0.25, 'north': 1.0}
     """
     found, net, places = group_tables.groups_of(part, by), part.network, layout(part)
     sizes, corpus = found.tally(found.counted), net.corpus or found.corpus

@@ -20,10 +20,31 @@ Node = tuple[str, int]  # a period and one of its themes
 
 @styled
 def evolution(data: Partition | pd.DataFrame | Evolution, *, lang: Lang | None = None) -> Figure:
-    """Each period's themes as a column of boxes, and their links as ribbons.
+    """Draw each period's themes as a column of boxes, and their links as ribbons.
 
-    `data` is a partition or the table of `cdwork.evolution`. A box's height shows its share of the period's
-    documents, and its colour the whole corpus's theme that most of them have. A ribbon's width shows its inclusion.
+    A box's height shows its share of the period's documents. Its colour is that of the whole corpus's theme that most
+    of them have. A ribbon's width shows its inclusion. Only a period's first 24 themes are drawn.
+
+    Parameters
+    ----------
+    data : Partition, pandas.DataFrame or Evolution
+        A partition is followed through three periods. To choose the periods, give the table of `cdwork.evolution`.
+        You may sort or filter it, but a merged or saved table no longer says what each period's themes are.
+    lang : {"zh", "en"}, optional
+        The figure's language. By default it is that of the words.
+
+    Returns
+    -------
+    Figure
+        Its `table` is that of `cdwork.evolution`.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> rows = [(2020, "tea; cup"), (2020, "film; reel"), (2021, "tea; cup"), (2021, "video; phone")] * 15
+    >>> part = cd.detect(cd.read(pd.DataFrame(rows, columns=["year", "keywords"]), top=6), "leiden")
+    >>> cd.plot.evolution(cd.evolution(part, periods=2)).table["change"].tolist()
+    ['continue', 'end', 'appear']
     """
     found = _as_evolution(data)
     table, sizes = found.table, found.period_sizes

@@ -69,7 +69,29 @@ def _grid(
 
 @styled
 def agreement(comparison: pd.DataFrame | Comparison, *, lang: Lang | None = None) -> Figure:
-    """The NMI of every two methods, from the table of `cdwork.compare`."""
+    """Draw the NMI of every two methods as a heat map.
+
+    Parameters
+    ----------
+    comparison : pandas.DataFrame or Comparison
+        The table of `cdwork.compare`. Every method that it scored is drawn, even if you sort or filter its rows.
+        A merged or saved table no longer holds the pairs.
+    lang : {"zh", "en"}, optional
+        The language of the methods' names. By default it is the system's.
+
+    Returns
+    -------
+    Figure
+        Its `table` has a row and a column for each method.
+
+    Examples
+    --------
+    >>> import networkx as nx, cdwork as cd
+    >>> graph = nx.barbell_graph(3, 0)
+    >>> parts = {name: cd.detect(graph, name) for name in ("leiden", "greedy")}
+    >>> cd.plot.agreement(cd.compare(parts)).table.loc["leiden"].round(3).to_dict()
+    {'leiden': 1.0, 'greedy': 1.0}
+    """
     table = pd.DataFrame(_as_comparison(comparison).pairs).rename_axis("method")
     names, values = [label(said(title_of(name), lang)) for name in table.index], table.to_numpy()
     made, _ = _grid(values, names, names, "NMI", (30, 19), notes=np.char.mod("%.2f", values))
@@ -92,7 +114,27 @@ def _as_comparison(given: pd.DataFrame | Comparison) -> Comparison:
 
 @styled
 def sweep(table: pd.DataFrame, *, lang: Lang = "en") -> Figure:
-    """Each setting of `cdwork.sweep`: the colour is its agreement, the number its count of communities."""
+    """Draw each setting of a sweep as a cell. Its colour is the agreement, and its number the count of communities.
+
+    Parameters
+    ----------
+    table : pandas.DataFrame
+        The table of `cdwork.sweep`.
+    lang : {"zh", "en"}, default "en"
+        The figure's language.
+
+    Returns
+    -------
+    Figure
+        Its `table` is a copy of the one given.
+
+    Examples
+    --------
+    >>> import networkx as nx, cdwork as cd
+    >>> swept = cd.sweep(cd.network(nx.barbell_graph(3, 0)), measures=["count"], levels=[2, 3], resolutions=[1])
+    >>> cd.plot.sweep(swept).table["communities"].tolist()
+    [2, 2]
+    """
     settings = table.assign(level=[f"{level:g}" if pd.notna(level) else "–" for level in table["level"]])
     settings = settings.drop_duplicates(["measure", "resolution", "level"]).set_index(
         ["measure", "resolution", "level"]
@@ -119,7 +161,32 @@ def sweep(table: pd.DataFrame, *, lang: Lang = "en") -> Figure:
 
 @styled
 def heatmap(part: Partition, *, top: Count = 50, lang: Lang | None = None) -> Figure:
-    """The association of the `top` commonest words, ordered by theme. A frame marks each theme."""
+    """Draw the association of the commonest words as a heat map, ordered by theme. A frame marks each theme.
+
+    The association is the Ochiai coefficient, or the co-word count if the frequencies are unknown.
+
+    Parameters
+    ----------
+    part : Partition
+        The result of `cdwork.detect`.
+    top : int, default 50
+        How many of the commonest words to draw.
+    lang : {"zh", "en"}, optional
+        The figure's language. By default it is that of the words.
+
+    Returns
+    -------
+    Figure
+        Its `table` has a row and a column for each word, in the order drawn.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> keywords = ["tea; cup", "tea; cup; pot", "tea; rice", "rice; bowl", "rice; bowl"]
+    >>> part = cd.detect(cd.read(pd.DataFrame({"keywords": keywords})), "leiden")
+    >>> cd.plot.heatmap(part, top=3).table.loc["rice"].round(2).sort_index().to_dict()
+    {'bowl': 0.82, 'rice': 1.0, 'tea': 0.33}
+    """
     net, kind = part.network, "count" if part.network.frequency is None else "ochiai"
     table = matrix(part, kind=kind, top=top)  # type: ignore[arg-type]
     drawn = [net.words[position] for position in part.ranking if net.words[position] in table.index]
@@ -139,7 +206,31 @@ def heatmap(part: Partition, *, top: Count = 50, lang: Lang | None = None) -> Fi
 
 @styled
 def memberships(part: Partition, *, like: Partition | None = None, lang: Lang | None = None) -> Figure:
-    """Soft memberships: a bar for each word, shared among the communities, surest first within each."""
+    """Draw soft memberships: a bar for each word, shared among the communities.
+
+    The bars are grouped by community, the surest first. At most 300 words and 40 communities are drawn.
+
+    Parameters
+    ----------
+    part : Partition
+        A result of "dsne", "tscda" or "lpa_seeded".
+    like : Partition, optional
+        Another partition, whose colours the matching communities keep.
+    lang : {"zh", "en"}, optional
+        The figure's language. By default it is that of the words.
+
+    Returns
+    -------
+    Figure
+        Its `table` has a row for each bar and a column for each community.
+
+    Examples
+    --------
+    >>> import networkx as nx, cdwork as cd
+    >>> part = cd.detect(nx.barbell_graph(3, 0), "lpa_seeded", labels={0: "left", 5: "right"})
+    >>> cd.plot.memberships(part).table.loc[0].to_dict()
+    {'left': 1.0, 'right': 0.0}
+    """
     name = "probabilities" if "probabilities" in part.details else "memberships"
     table, lang = (
         detail(part, name, Text("DSNE, TSCDA and lpa_seeded give them.", "DSNE、TSCDA 和 lpa_seeded 才会产生。")),

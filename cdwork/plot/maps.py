@@ -113,7 +113,32 @@ def _word_map(
 
 @styled
 def mds(part: Partition, *, top: Count = 50, greyscale: bool = False, lang: Lang | None = None) -> Figure:
-    """The MDS map of the `top` commonest words, coloured by theme, with its stress."""
+    """Draw the MDS map of the commonest words, coloured by theme, with its stress.
+
+    Parameters
+    ----------
+    part : Partition
+        The result of `cdwork.detect`.
+    top : int, default 50
+        How many of the commonest words to place. At most 150 are labelled.
+    greyscale : bool, default False
+        Tell the themes apart by shape, without colour.
+    lang : {"zh", "en"}, optional
+        The figure's language. By default it is that of the words.
+
+    Returns
+    -------
+    Figure
+        Its `table` has each word's `x` and `y`, as in `cdwork.mds`. Every row repeats the `stress`.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> keywords = ["tea; cup", "tea; cup; pot", "tea; rice", "rice; bowl", "rice; bowl"]
+    >>> part = cd.detect(cd.read(pd.DataFrame({"keywords": keywords})), "leiden")
+    >>> cd.plot.mds(part, top=3).axes[0].get_title()
+    'Stress-1 = 0.000'
+    """
     scaling = matrices.scale_words(part, top=top)
     made = _word_map(
         part,
@@ -130,7 +155,29 @@ def mds(part: Partition, *, top: Count = 50, greyscale: bool = False, lang: Lang
 
 @styled
 def embedding(part: Partition, *, like: Partition | None = None, lang: Lang | None = None) -> Figure:
-    """A learned embedding on its first two principal axes. Each theme's most central words are labelled."""
+    """Draw a learned embedding on its first two principal axes. Each theme's most central words are labelled.
+
+    Parameters
+    ----------
+    part : Partition
+        A result of "dsne".
+    like : Partition, optional
+        Another partition, whose colours the matching communities keep.
+    lang : {"zh", "en"}, optional
+        The figure's language. By default it is that of the words.
+
+    Returns
+    -------
+    Figure
+        Its `table` has each word's `x` and `y`.
+
+    Examples
+    --------
+    >>> import networkx as nx, cdwork as cd
+    >>> part = cd.detect(nx.barbell_graph(3, 0), "dsne", k=2, pretrain_epochs=2, epochs=3)
+    >>> cd.plot.embedding(part).table.shape
+    (6, 2)
+    """
     vectors = detail(part, "embedding", Text("DSNE gives one.", "DSNE 才会产生。")).iloc[part.ranking]
     centred = vectors.to_numpy(float) - vectors.to_numpy(float).mean(axis=0)
     xy = centred @ np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1]
@@ -143,7 +190,31 @@ def embedding(part: Partition, *, like: Partition | None = None, lang: Lang | No
 
 @styled
 def strategic(part: Partition, *, greyscale: bool = False, lang: Lang | None = None) -> Figure:
-    """The strategic diagram: each theme's Callon centrality against its density, split at the means."""
+    """Draw the strategic diagram: each theme's Callon centrality against its density, split at the means.
+
+    Only the first 24 themes are drawn.
+
+    Parameters
+    ----------
+    part : Partition
+        The result of `cdwork.detect`.
+    greyscale : bool, default False
+        Tell the themes apart by shape, without colour.
+    lang : {"zh", "en"}, optional
+        The figure's language. By default it is that of the words.
+
+    Returns
+    -------
+    Figure
+        Its `table` is that of `cdwork.strategic`.
+
+    Examples
+    --------
+    >>> import networkx as nx, cdwork as cd
+    >>> part = cd.detect(nx.barbell_graph(3, 0), "leiden")
+    >>> cd.plot.strategic(part).table[["centrality", "density"]].to_numpy().tolist()
+    [[10.0, 100.0], [10.0, 100.0]]
+    """
     lang, whole = lang or part.network.lang, themes.strategic(part)
     table = whole.iloc[: int(np.clip(part.theme_count, 1, MOST_IN_LEGEND))]
     looks, crowded = marks(part, None, greyscale), len(table) > MOST_SPELT_OUT

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from cdwork.evidence.stability import Confidence, confidence_of
 from cdwork.graph.build import as_network, unpruned
 from cdwork.messages import NOTHING, InputError, Lang, Text, joined
 from cdwork.methods.detection import detect
-from cdwork.model import Network, Partition
+from cdwork.model import Corpus, Network, Partition
 from cdwork.options import Count
 from cdwork.plot.canvas import (
     GREY,
@@ -38,13 +38,16 @@ from cdwork.plot.keys import Mark, draw_marks, marks, theme_key
 from cdwork.plot.layout import Layout, layout
 from cdwork.plot.page_layout import Printed, printed, unscaled
 
+if TYPE_CHECKING:
+    import networkx as nx
+
 UNSURE = 0.5  # a word that stays with its theme less often
 FAINT = "#dedede"  # words not yet in play
 
 
 @styled
 def network(
-    part: Any,
+    part: "Partition | Network | Corpus | nx.Graph",
     *,
     confidence: Confidence = None,
     like: Partition | None = None,
@@ -54,24 +57,40 @@ def network(
     whole: bool = False,
     lang: Lang | None = None,
 ) -> Figure:
-    """The communities of a partition, each in its own place and colour. Node area shows frequency.
+    """Draw the communities of a partition, each in its own place and colour. Node area shows frequency.
 
-    It is 15 cm wide, and draws as many words as stay legible. Its table says which were `drawn`.
+    The figure is 15 cm wide, and draws as many words as stay legible.
 
     Parameters
     ----------
-    part
-        A partition. Given a network, the default method finds one.
-    confidence
+    part : Partition, Network, Corpus or networkx.Graph
+        If it is not a partition, the default method finds one.
+    confidence : Stability, bool, dict or Series, optional
         As in `cdwork.themes`. It stars the tentative themes and, in colour, leaves the unsure words' nodes hollow.
-    like
+    like : Partition, optional
         Another partition of the same words, whose colours the matching communities keep.
-    in_place
+    in_place : bool, default False
         Keep the words where `like` has them, so that only their colours differ.
-    greyscale
-        Tell the themes apart by shape.
-    whole
+    legend : bool, default True
+        List the themes below the network.
+    greyscale : bool, default False
+        Tell the themes apart by shape, without colour.
+    whole : bool, default False
         Draw every word, on a figure as large as that takes.
+    lang : {"zh", "en"}, optional
+        The figure's language. By default it is that of the words.
+
+    Returns
+    -------
+    Figure
+        Its `table` has each word's `community`, its `x` and `y`, and whether it was `drawn`.
+
+    Examples
+    --------
+    >>> import networkx as nx, cdwork as cd
+    >>> part = cd.detect(nx.barbell_graph(3, 0), "leiden")
+    >>> cd.plot.network(part).table["community"].tolist()
+    [1, 1, 1, 2, 2, 2]
     """
     part = part if isinstance(part, Partition) else detect(part)
     net, stable, looks = part.network, confidence_of(part, confidence), marks(part, like, greyscale)
@@ -196,10 +215,32 @@ def side_by_side(cells: Sequence[Panel], table: pd.DataFrame, columns: int = 2) 
 
 
 @styled
-def panels(parts: Mapping[Any, Any], *, like: Partition | None = None, columns: Count = 2) -> Figure:
-    """Several partitions or networks side by side, each under its name.
+def panels(
+    parts: Mapping[Any, "Partition | Network | Corpus | nx.Graph"], *, like: Partition | None = None, columns: Count = 2
+) -> Figure:
+    """Draw several partitions or networks side by side, each under its name.
 
-    With `like`, all keep that partition's places and colours, which shows what differs between them.
+    Parameters
+    ----------
+    parts : dict
+        Each name's partition, network, corpus or networkx graph. One that is not a partition takes its communities
+        from `like`, or else from the default method.
+    like : Partition, optional
+        A partition of the same words. Every panel keeps its places and colours, which shows what differs.
+    columns : int, default 2
+        The most panels in a row.
+
+    Returns
+    -------
+    Figure
+        Its `table` counts each panel's `edges` and `communities`.
+
+    Examples
+    --------
+    >>> import networkx as nx, cdwork as cd
+    >>> parts = {f"k = {k}": cd.detect(nx.path_graph(6), "greedy", k=k) for k in (2, 3)}
+    >>> cd.plot.panels(parts, like=parts["k = 2"]).table["communities"].to_dict()
+    {'k = 2': 2, 'k = 3': 3}
     """
     if not parts:
         raise InputError("panels needs at least one partition or network.", "panels 至少需要一个划分结果或网络。")
@@ -215,7 +256,27 @@ def panels(parts: Mapping[Any, Any], *, like: Partition | None = None, columns: 
 
 @styled
 def pruning(part: Partition, *, lang: Lang | None = None) -> Figure:
-    """The network before and after weighting and pruning, with the words in the same places."""
+    """Draw the network before and after weighting and pruning, with the words in the same places.
+
+    Parameters
+    ----------
+    part : Partition
+        The result of `cdwork.detect`.
+    lang : {"zh", "en"}, optional
+        The figure's language. By default it is that of the words.
+
+    Returns
+    -------
+    Figure
+        Its `table` counts the `edges` and `communities` of the two panels.
+
+    Examples
+    --------
+    >>> import networkx as nx, cdwork as cd
+    >>> part = cd.detect(cd.network(nx.barbell_graph(3, 0), prune="tree"), "leiden")
+    >>> cd.plot.pruning(part).table["edges"].tolist()
+    [7, 5]
+    """
     net, before, lang = part.network, unpruned(part.network), lang or part.network.lang
     titles = (
         Text(f"Before: {before.edge_count:,} edges", f"剪枝前：{before.edge_count:,} 条边").to(lang),
@@ -226,7 +287,29 @@ def pruning(part: Partition, *, lang: Lang | None = None) -> Figure:
 
 @styled
 def trace(part: Partition, *, lang: Lang | None = None) -> Figure:
-    """Label propagation sweep by sweep: a colour for each label. Long runs show the start and the end."""
+    """Draw label propagation sweep by sweep, with a colour for each label.
+
+    A long run shows only its first four states and its last two.
+
+    Parameters
+    ----------
+    part : Partition
+        A result of label propagation with ``trace=True``.
+    lang : {"zh", "en"}, optional
+        The figure's language. By default it is that of the words.
+
+    Returns
+    -------
+    Figure
+        Its `table` has each word's label, with a column for every sweep. Column 0 is the start.
+
+    Examples
+    --------
+    >>> import networkx as nx, cdwork as cd
+    >>> part = cd.detect(nx.barbell_graph(3, 0), "lpa", trace=True)
+    >>> cd.plot.trace(part).axes[0].get_title()
+    'Sweep 0: 6 labels'
+    """
     table = detail(
         part, "trace", Text("Detect with label propagation and trace=True.", "请使用标签传播算法，并设置 trace=True。")
     )
@@ -247,7 +330,30 @@ def trace(part: Partition, *, lang: Lang | None = None) -> Figure:
 
 @styled
 def stages(part: Partition, *, like: Partition | None = None, lang: Lang | None = None) -> Figure:
-    """A seed-and-expand method step by step: influence, seeds, backbone and final communities."""
+    """Draw a seed-and-expand method step by step: influence, seeds, backbone and final communities.
+
+    Parameters
+    ----------
+    part : Partition
+        A result of "tscda".
+    like : Partition, optional
+        Another partition, whose colours the matching communities keep.
+    lang : {"zh", "en"}, optional
+        The figure's language. By default it is that of the words.
+
+    Returns
+    -------
+    Figure
+        Its `table` has each word's influence `score`, whether it is a `seed`, its `backbone` community (0 for none)
+        and its final `community`.
+
+    Examples
+    --------
+    >>> import networkx as nx, cdwork as cd
+    >>> part = cd.detect(nx.barbell_graph(3, 0), "tscda", k=2)
+    >>> cd.plot.stages(part).table["community"].tolist()
+    [1, 1, 1, 2, 2, 2]
+    """
     scores, seeds, backbone = (
         detail(part, name, Text("TSCDA gives it.", "TSCDA 才会产生。")) for name in ("scores", "seeds", "backbone")
     )

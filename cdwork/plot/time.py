@@ -52,8 +52,32 @@ def spaced_ticks(labels: Sequence[Any], places: np.ndarray, font: float) -> list
 
 
 @styled
-def periods(data: Any, *, time_unit: TimeUnit | None = None, lang: Lang | None = None) -> Figure:
-    """The documents in each period. A last period that may be unfinished is hatched."""
+def periods(
+    data: Corpus | Network | Partition, *, time_unit: TimeUnit | None = None, lang: Lang | None = None
+) -> Figure:
+    """Draw the documents in each period as bars. A last period that may be unfinished is hatched.
+
+    Parameters
+    ----------
+    data : Corpus, Network or Partition
+        Its documents must have years or dates.
+    time_unit : {"year", "month", "day"}, optional
+        The length of a period. By default it suits the span of the dates.
+    lang : {"zh", "en"}, optional
+        The figure's language. By default it is that of the words.
+
+    Returns
+    -------
+    Figure
+        Its `table` is that of `cdwork.periods`.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> papers = {"year": [2020, 2020, 2022], "keywords": ["tea; cup", "tea; pot", "cup; pot"]}
+    >>> cd.plot.periods(cd.read(pd.DataFrame(papers))).table["documents"].tolist()
+    [2, 1]
+    """
     found = by_time(data, time_unit)
     lang, unit = lang or language_of(found.corpus.words), found.corpus.source.unit
     counts, x = found.tally(found.codes >= 0), found.positions
@@ -75,7 +99,33 @@ def periods(data: Any, *, time_unit: TimeUnit | None = None, lang: Lang | None =
 
 @styled
 def trends(part: Partition, *, time_unit: TimeUnit | None = None, lang: Lang | None = None) -> Figure:
-    """Each theme's share of each period's documents, with its 95% interval. An arrow marks a trend that passes."""
+    """Draw each theme's share of each period's documents, with its 95% interval.
+
+    An arrow marks a trend that passes the test of `cdwork.trends`. Only the first 24 themes are drawn.
+
+    Parameters
+    ----------
+    part : Partition
+        The themes of documents that have years or dates.
+    time_unit : {"year", "month", "day"}, optional
+        The length of a period. By default it suits the span of the dates.
+    lang : {"zh", "en"}, optional
+        The figure's language. By default it is that of the words.
+
+    Returns
+    -------
+    Figure
+        Its `table` has the columns of `cdwork.crosstab` without `p_value`. Each `group` is a period.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> rows = [(2020, "film; reel")] * 3 + [(2021, "film; reel")] + [(2021, "video; phone")] * 3
+    >>> part = cd.detect(cd.read(pd.DataFrame(rows, columns=["year", "keywords"])), "leiden")
+    >>> table = cd.plot.trends(part).table
+    >>> table[table["theme"] == part.labels["video"]].set_index("group")["share"].to_dict()
+    {2020: 0.0, 2021: 0.75}
+    """
     found, lang = by_time(part, time_unit), lang or part.network.lang
     table, trend = shares(part, found), time_tables.trends(part, time_unit=time_unit)["trend"]
     count, sizes = min(part.theme_count, MOST_PANELS), found.tally(found.counted)
@@ -119,7 +169,31 @@ def trends(part: Partition, *, time_unit: TimeUnit | None = None, lang: Lang | N
 def bursts(
     data: Corpus | Network | Partition | pd.DataFrame | Bursts, *, top: Count = 25, lang: Lang | None = None
 ) -> Figure:
-    """The `top` strongest bursts that pass their test, by their start. `data` is a corpus or `cdwork.bursts`' table."""
+    """Draw the strongest bursts that pass their test, in the order of their starts.
+
+    Parameters
+    ----------
+    data : Corpus, Network, Partition, pandas.DataFrame or Bursts
+        Documents with years or dates, whose bursts are found with the default options. For other options, give the
+        table of `cdwork.bursts`. You may sort or filter it, but a merged or saved table no longer lists the periods.
+    top : int, default 25
+        The most bursts to draw.
+    lang : {"zh", "en"}, optional
+        The figure's language. By default it is that of the words.
+
+    Returns
+    -------
+    Figure
+        Its `table` has the rows of `cdwork.bursts` that are drawn.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> rows = [(year, "school; mooc" if year == 2014 else "school; exam") for year in range(2011, 2017)] * 10
+    >>> found = cd.bursts(cd.read(pd.DataFrame(rows, columns=["year", "keywords"])), shuffles=19)
+    >>> cd.plot.bursts(found, top=1).table[["word", "start", "end"]].to_numpy().tolist()
+    [['mooc', 2014, 2014]]
+    """
     found = _as_bursts(data)
     table, names, x = found.table, found.periods, found.positions
     lang = lang or language_of(table["word"].tolist())

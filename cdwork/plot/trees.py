@@ -39,10 +39,38 @@ def dendrogram(
     greyscale: bool = False,
     lang: Lang | None = None,
 ) -> Figure:
-    """The `top` commonest words as a tree, coloured by theme.
+    """Draw the commonest words as a tree, coloured by theme.
 
-    It shows the result's own hierarchy if it has one. Otherwise, or with `ochiai`, it shows average-linkage
-    clustering on 1 − Ochiai.
+    It shows the result's own hierarchy if it has one. Otherwise it shows average-linkage clustering on 1 − Ochiai.
+
+    Parameters
+    ----------
+    part : Partition
+        The result of `cdwork.detect`.
+    top : int, default 50
+        How many of the commonest words to draw.
+    ochiai : bool, default False
+        Show the clustering on 1 − Ochiai even if the result has a hierarchy.
+    like : Partition, optional
+        Another partition, whose colours the matching communities keep.
+    greyscale : bool, default False
+        Tell the themes apart by shape, without colour.
+    lang : {"zh", "en"}, optional
+        The figure's language. By default it is that of the words.
+
+    Returns
+    -------
+    Figure
+        Its `table` has a row for each join. `first` and `second` are a word from each branch, and `size` counts the
+        words of both. The join's height is `distance`, or `communities` in the result's own hierarchy.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> keywords = ["tea; cup", "tea; cup; pot", "tea; rice", "rice; bowl", "rice; bowl"]
+    >>> part = cd.detect(cd.read(pd.DataFrame({"keywords": keywords})), "leiden")
+    >>> cd.plot.dendrogram(part, top=3).table.round(2).to_dict("records")[0]
+    {'first': 'rice', 'second': 'bowl', 'distance': 0.18, 'size': 2}
     """
     lang = lang or part.network.lang
     own = "hierarchy" in part.details and not ochiai

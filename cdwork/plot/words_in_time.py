@@ -52,7 +52,34 @@ def timeline(
     time_unit: TimeUnit | None = None,
     lang: Lang | None = None,
 ) -> Figure:
-    """Each theme's words along its row, at their mean or first period. The commonest that have room are drawn."""
+    """Draw each theme's words along a row, by when they are used.
+
+    The commonest words that have room are drawn, for the first 24 themes.
+
+    Parameters
+    ----------
+    part : Partition
+        The themes of documents that have years or dates.
+    at : {"mean", "first"}, default "mean"
+        Place a word at its mean period, or at its first.
+    time_unit : {"year", "month", "day"}, optional
+        The length of a period. By default it suits the span of the dates.
+    lang : {"zh", "en"}, optional
+        The figure's language. By default it is that of the words.
+
+    Returns
+    -------
+    Figure
+        Its `table` is that of `cdwork.timeline`.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> rows = [(2020, "film; reel")] * 3 + [(2021, "film; reel")] + [(2021, "video; phone")] * 3
+    >>> part = cd.detect(cd.read(pd.DataFrame(rows, columns=["year", "keywords"])), "leiden")
+    >>> cd.plot.timeline(part, at="first").table.set_index("word").loc["video", "first"]
+    2021
+    """
     periods, lang = by_time(part, time_unit), lang or part.network.lang
     places, dated = _places(part, periods, at)
     count, palette = min(part.theme_count, MOST_PANELS), colours(part)
@@ -105,7 +132,32 @@ def _name_words(axes: Any, words: list[tuple[str, float]], level: float, lanes: 
 
 @styled
 def overlay(part: Partition, *, time_unit: TimeUnit | None = None, lang: Lang | None = None) -> Figure:
-    """The network coloured by each word's mean year, from purple for the earliest to yellow, as VOSviewer has it."""
+    """Draw the network coloured by each word's mean year or date.
+
+    The colours run from purple for the earliest to yellow for the latest, as in VOSviewer.
+
+    Parameters
+    ----------
+    part : Partition
+        The themes of documents that have years or dates.
+    time_unit : {"year", "month", "day"}, optional
+        The length of a period. By default it suits the span of the dates.
+    lang : {"zh", "en"}, optional
+        The figure's language. By default it is that of the words.
+
+    Returns
+    -------
+    Figure
+        Its `table` is that of `cdwork.timeline`.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> rows = [(2020, "film; reel")] * 3 + [(2021, "film; reel")] + [(2021, "video; phone")] * 3
+    >>> part = cd.detect(cd.read(pd.DataFrame(rows, columns=["year", "keywords"])), "leiden")
+    >>> cd.plot.overlay(part).table.set_index("word").loc[["film", "video"], "mean"].tolist()
+    [2020.25, 2021.0]
+    """
     periods, lang, places = by_time(part, time_unit), lang or part.network.lang, printed(part)
     times, dated = _places(part, periods, "mean")
     # A few extreme words would leave all the rest one colour.
