@@ -156,18 +156,19 @@ def reports(folder):
 
 def workbench(folder):
     """From a choice to the page's new contents, and the calls on time, groups and revisions beneath it."""
+    os.chdir(folder)  # where its studies go
     for path in (*cd.sample("papers"), *EXPORTS):
-        page = cd.app(folder / f"{path.stem}.yaml")
-        page.act(partial(page.session.use, [str(path)]), page.errors)
+        page = cd.app()
+        page.act(partial(page.session.begin, [str(path)]), page.errors)
         part = page.session.part
         first, second, *_ = (words[0] for words in part.communities.values())
         changes = {
-            "drop a word": partial(page.session.choose, drop=[part.network.words[-1]]),
+            "drop a word": partial(page.session.drop, part.network.words[-1]),
             "undo": page.session.undo,
             "name a theme": partial(page.session.revise, names={first: "name"}),
             "merge two themes": partial(page.session.revise, merge=[[first, second]]),
             "split a theme": partial(page.session.revise, split=[first]),
-            "set k": partial(page.session.choose, revisions=None, k=4),
+            "set k": partial(page.session.find, k=4),
         }
         jobs = {name: partial(page.act, change, page.errors) for name, change in changes.items()}
         jobs |= {name: partial(getattr(cd, name), part) for name in ("trends", "bursts", "evolution", "leaders")}

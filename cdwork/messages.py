@@ -79,7 +79,8 @@ def said(text: object, lang: str | None = None) -> str:
 
 def joined(sentences: Iterable[object], between: Text | None = None) -> Text:
     """Sentences in a row. English puts a space between them, and Chinese none."""
-    between, sentences = between or Text(" ", ""), [each for each in sentences if each != ""]
+    between = Text(" ", "") if between is None else between
+    sentences = [each for each in sentences if each != ""]
     return Text(*(between.to(lang).join(said(each, lang) for each in sentences) for lang in ("en", "zh")))
 
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, Self
 from cdwork.messages import InputError, Lang, Text, speaking, unknown
 from cdwork.options import Count, NonNegative, Positive, Whole, check, same
 
-Stage = Literal["input", "reading", "building", "detecting", "revising", "reporting"]
+Stage = Literal["input", "reading", "building", "detecting", "revising", "continuing", "reporting"]
 TimeUnit = Literal["year", "month", "day"]
 Words = list[str] | str
 
@@ -32,7 +32,7 @@ class Settings:
     """The options of a report. None or "" stands for the default, except that ``prune=None`` keeps every edge.
 
     `reading`, `building`, `detecting`, `revising` and `reporting` hold those for `read`, `network`, `detect`, `revise`
-    and `Report`.
+    and `Report`. `cdwork.run` takes all those steps.
 
     >>> settings = Settings(k=5, drop="东西")
     >>> settings.reading, settings.detecting
@@ -162,6 +162,12 @@ class Settings:
         "revising", "Further steps of cd.revise, in order.", "依次执行的其他 cd.revise 步骤。", '[{"split": ["作者"]}]'
     )
 
+    steps: Any = option(
+        "continuing",
+        "Steps of any kind to take on the themes, in order. An edit there keeps them.",
+        "划分主题之后依次执行的各类步骤；其中的 edit 不会改变已有的主题。",
+        '[{"edit": {"drop": "对策"}}]',
+    )
     periods: Any = option(
         "reporting",
         "The periods of evolution: how many, or their spans.",

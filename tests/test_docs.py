@@ -11,8 +11,7 @@ from conftest import ROOT
 import cdwork as cd
 from cdwork.cli import main
 from cdwork.methods import registry
-from cdwork.methods.detection import prepared
-from cdwork.methods.registry import METHODS
+from cdwork.methods.registry import METHODS, prepared
 
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
 

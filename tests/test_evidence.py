@@ -12,9 +12,9 @@ from scipy import sparse, stats
 from sklearn.metrics import normalized_mutual_info_score
 
 import cdwork as cd
-from cdwork.evidence.resampling import resampled_counts, shuffled_documents
-from cdwork.evidence.significance import TESTED_TWICE
+from cdwork.graph.draws import resampled_counts, shuffled_documents
 from cdwork.graph.measures import MEASURES
+from cdwork.methods.families.networks import TESTED_TWICE
 
 
 def table(seed=0, *, lift=5, words=24, documents=400, length=4):

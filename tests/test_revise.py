@@ -9,7 +9,6 @@ import yaml
 from made import QUICK, command, corpus, groups, keyword_table, page_text, selection_file
 
 import cdwork as cd
-from cdwork.report.chain import analyse
 from cdwork.report.options_file import options_yaml
 
 
@@ -43,7 +42,7 @@ def test_any_revisions_are_consistent_and_repeat(part, seed):
     assert revised.labels[leading(part, 1)] == "first" or "first" in revised.communities
     table, placed = cd.themes(revised, confidence=False), cd.documents(revised)["community"]
     assert np.allclose(table["documents"], [placed.eq(name).sum() / len(placed) for name in table.index])
-    again = analyse(
+    again = cd.run(
         cd.Settings.of(
             yaml.safe_load(options_yaml(cd.Report(revised).settings, "en")) | {"input": part.network.source.paths}
         )

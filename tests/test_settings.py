@@ -14,10 +14,9 @@ from made import QUICK, command, corpus, keyword_table, selection_file, set_para
 import cdwork as cd
 from cdwork.cli import main
 from cdwork.options import declared
-from cdwork.report.chain import analyse
 from cdwork.report.options_file import options_yaml
-from cdwork.report.places import recall
 from cdwork.settings import OPTIONS
+from cdwork.workspace.input_places import recall
 
 
 def test_every_interface_offers_every_option():
@@ -42,7 +41,7 @@ def test_blanks_are_defaults_and_slips_are_refused():
 
 def replayed(part):
     text = options_yaml(cd.Report(part).settings, "en")
-    return analyse(cd.Settings.of(yaml.safe_load(text)))
+    return cd.run(cd.Settings.of(yaml.safe_load(text)))
 
 
 @pytest.fixture

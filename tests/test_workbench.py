@@ -8,7 +8,6 @@ import yaml
 from made import keyword_table, text_of
 
 import cdwork as cd
-from cdwork.report.chain import analyse
 
 PAPERS = "data/samples/模拟文献.csv"
 
@@ -74,7 +73,7 @@ def test_every_choice_is_saved_replayed_restored_and_shown_as_python(bench, home
     assert len(part.revisions) == 4 and not {"对策", "微课"} & set(part.network.whole.words)
     assert part.network.whole.records["year"].min() == 2014 and "We left out" in cd.describe(part, lang="en")
 
-    replayed = analyse(cd.Settings.of(yaml.safe_load((home / "options.yaml").read_bytes())))
+    replayed = cd.run(cd.Settings.of(yaml.safe_load((home / "options.yaml").read_bytes())))
     bench.right.selected_index = 2
     code, names = text_of(bench.results[2].value).strip().removesuffix(".save()"), {}
     exec(code, names)

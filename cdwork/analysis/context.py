@@ -4,16 +4,16 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from cdwork.analysis.documents import assignment, holding, leading_words
+from cdwork.analysis.documents import holding, leading_words
 from cdwork.analysis.groups.group_by import documents_behind
 from cdwork.messages import InputError, Text
 from cdwork.methods.detection import detect
-from cdwork.model import Corpus, Partition
+from cdwork.model import Corpus, Network, Partition
+from cdwork.model.steps import merged_words
 from cdwork.options import Count, checked
 from cdwork.text.spellings import respelt
 
@@ -22,12 +22,30 @@ REACH = 100  # characters on each side, where a sentence runs on
 
 
 @checked
-def context(data: Any, phrase: str, *, top: Count | None = None) -> pd.DataFrame:
+def context(data: Corpus | Network | Partition, phrase: str, *, top: Count | None = None) -> pd.DataFrame:
     """Each sentence that holds a word or phrase, with its document's title and theme. Personal details are masked.
 
-    The phrase need not be one of the corpus's words. Case is ignored, and an English word matches whole or as a
-    plural. A document that has it only among its keywords shows those. The themes are a partition's, or else the
-    default ones. `top` stops at that many sentences.
+    Parameters
+    ----------
+    data
+        A corpus, a network or a partition. The themes are the partition's, or else the default ones.
+    phrase
+        It need not be one of the corpus's words. Case is ignored, and an English word matches whole or as a plural.
+    top
+        Stop at this many sentences.
+
+    Returns
+    -------
+    DataFrame
+        A row for each sentence: title, theme, word and sentence. A document that has the phrase only among its
+        keywords shows those.
+
+    Examples
+    --------
+    >>> import pandas as pd, cdwork as cd
+    >>> reviews = cd.read(pd.DataFrame({"text": ["The room was dark. Breakfast was good.", "A quiet, cheap room."]}))
+    >>> context(reviews, "breakfast")["sentence"].tolist()
+    ['Breakfast was good.']
     """
     corpus = documents_behind(data, Text("Finding a word's sentences", "查找词的上下文"))
     if not isinstance(phrase, str) or not (phrase := " ".join(phrase.split())):
@@ -37,7 +55,7 @@ def context(data: Any, phrase: str, *, top: Count | None = None) -> pd.DataFrame
     part = data if isinstance(data, Partition) else detect(data)
     names = pd.array([None, *part.communities], dtype="Int64" if part.names is None else object)
     table = pd.DataFrame([each[1:] for each in found], corpus.document_index[rows], ["word", "sentence"], dtype=object)
-    table.insert(0, "theme", names[assignment(part)[0][rows]])
+    table.insert(0, "theme", names[part.document_themes[rows]])
     if corpus.quoted_titles is not None:
         table.insert(0, "title", [corpus.quoted_titles[row] for row in rows])
     return table
@@ -59,7 +77,7 @@ def _mentions(corpus: Corpus, phrase: str) -> Iterator[tuple[int, str, str]]:
 
 def spellings(corpus: Corpus, phrase: str) -> re.Pattern[str]:
     """What finds a word or phrase in a text, and the synonyms that were merged into it."""
-    merged = [old for step in corpus.source.edits for old, new in step.get("synonyms", {}).items() if new == phrase]
+    merged = [old for old, new in merged_words(corpus.steps).items() if new == phrase]
     longest_first = sorted({phrase, *merged}, key=lambda each: (-len(each), each))
     return re.compile("|".join(map(_pattern, longest_first)), re.IGNORECASE)
 

@@ -2,38 +2,52 @@
 
 from collections.abc import Sequence
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from cdwork.messages import InputError, Text, listing
-from cdwork.model import Corpus, Partition, entry_rows, frozen, with_values
+from cdwork.model import Assignment, Corpus, Partition
 from cdwork.options import Count, checked
 
 FINDING = Text("Finding the documents of a theme", "查找主题的文档")
-
-_assignments: WeakKeyDictionary[Partition, tuple[np.ndarray, np.ndarray, np.ndarray]] = WeakKeyDictionary()
 
 
 @checked
 def documents(part: Partition, *, words: str | Sequence[str] | None = None, top: Count | None = None) -> pd.DataFrame:
     """Each document's theme, with its title, year and text if the input has them. Personal details are masked.
 
-    `share` is how far the document belongs to its theme rather than to the others, and `typicality` how well it
-    stands for it. A document that fits no theme has none.
-
     Parameters
     ----------
+    part
+        A partition of a corpus that has documents.
     words
         Only the documents that hold this word, or all these words: two of them give an edge's documents.
     top
         Only each theme's most typical documents, this many of them.
+
+    Returns
+    -------
+    DataFrame
+        A row for each document, under its id or number. `community` is its theme, and missing if it fits none.
+        `share` is how far it belongs to that theme rather than to the others, and `typicality` how well it stands
+        for it.
+
+    Examples
+    --------
+    >>> import cdwork as cd
+    >>> part = cd.revise(cd.detect(cd.read(cd.sample())), names={"酒店": "住宿"})
+    >>> documents(part, words=["酒店", "早餐"])["community"].mode().tolist()
+    ['住宿']
     """
-    corpus = part.network.whole or Corpus((), source=part.network.source)
-    n = corpus.need_documents(FINDING).shape[0]
-    chosen, share, typicality = assignment(part)
+    return document_table(part, part.network.need_documents(FINDING), part.belonging, words, top)
+
+
+def document_table(
+    part: Partition, corpus: Corpus, found: Assignment, words: str | Sequence[str] | None = None, top: int | None = None
+) -> pd.DataFrame:
+    """The table of `documents` for any corpus whose documents have this partition's themes."""
+    n, (chosen, share, typicality) = len(corpus.document_index), found
     names = pd.array([None, *part.communities], dtype="Int64" if part.names is None else object)
     table = pd.DataFrame({"community": names[chosen], "share": share, "typicality": typicality}, corpus.document_index)
     kept = np.arange(n) if words is None else holding(corpus, [words] if isinstance(words, str) else words)
@@ -43,48 +57,13 @@ def documents(part: Partition, *, words: str | Sequence[str] | None = None, top:
         kept = kept[np.arange(len(kept)) - np.searchsorted(chosen[kept], chosen[kept]) < top]
     table = table.iloc[kept]
     if top is not None or words is not None:
-        table = table.assign(words=[", ".join(leading_words(corpus, row)) for row in kept])
+        table = table.assign(words=[", ".join(leading_words(corpus, int(row))) for row in kept])
     # Only these of the records are shown: the others can hold user names and the like.
     if corpus.quoted_titles is not None:
         table = table.assign(title=[corpus.quoted_titles[row] for row in kept])
     if corpus.record_table is not None and corpus.quoted_titles is not None and "year" in corpus.record_table:
         table = table.assign(year=corpus.record_table["year"].array[kept])
     return table if corpus.quoted_texts is None else table.assign(text=[corpus.quoted_texts[row] for row in kept])
-
-
-def assignment(part: Partition) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each document's theme (0 for none), share and typicality: as the method gave them, or else from its words.
-
-    A word then weighs log(1 + count) × log((documents + 1) / frequency), and a document goes to the theme whose
-    words weigh most in it, over the root of the theme's size. A word that stands alone draws no document.
-    """
-    if part.from_documents:
-        given = part.details["assignment"]
-        return given["community"].to_numpy(), given["share"].to_numpy(), given["typicality"].to_numpy()
-    if part not in _assignments:
-        _assignments[part] = from_words(part)
-    return _assignments[part]
-
-
-def from_words(part: Partition) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The assignment that the words alone give."""
-    corpus = part.network.corpus or Corpus((), source=part.network.source)
-    counts = corpus.need_documents(FINDING)
-    n, rarity = counts.shape[0], np.log1p(counts.shape[0]) - np.log(np.maximum(np.asarray(corpus.frequency), 1))
-    assigned = np.flatnonzero(part.in_theme)
-    theme = part.membership[assigned]
-    member = sparse.csr_array(
-        (part.sizes[theme - 1] ** -0.5, (assigned, theme)), shape=(len(corpus.words), len(part.sizes) + 1)
-    )
-    weight = with_values(counts, np.log1p(counts.data) * rarity[counts.indices]) @ member
-    weight.data = weight.data.round(9)  # so that a tie goes to the larger theme in any order of words
-    weight.sort_indices()
-    best, rows = weight.max(axis=1).toarray().ravel(), entry_rows(weight)
-    winners = np.flatnonzero(weight.data == best[rows])[::-1]
-    chosen = np.zeros(n, dtype=int)
-    chosen[rows[winners]] = weight.indices[winners]
-    share = np.divide(best, weight.sum(axis=1), out=np.zeros(n), where=best > 0)
-    return frozen(chosen), frozen(share), frozen(best * share)
 
 
 def holding(corpus: Corpus, words: Sequence[str]) -> np.ndarray:

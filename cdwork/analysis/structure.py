@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cdwork.graph.build import as_network
-from cdwork.methods.detection import prepared
-from cdwork.methods.registry import Graph
+from cdwork.methods.registry import Graph, prepared
 from cdwork.model import Corpus, Network, Partition
 
 if TYPE_CHECKING:

@@ -6,12 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from cdwork.analysis.documents import assignment
 from cdwork.evidence.stability import Confidence, confidence_of
 from cdwork.graph.build import network
 from cdwork.graph.quality import tally
 from cdwork.messages import Text
-from cdwork.methods.detection import each_assigned
+from cdwork.methods.numbering import each_assigned
 from cdwork.model import Corpus, Partition, entry_rows
 from cdwork.options import Count, checked
 
@@ -21,12 +20,30 @@ AUTO: Any = "auto"
 
 @checked
 def themes(part: Partition, *, top: Count = 10, confidence: Confidence = AUTO) -> pd.DataFrame:
-    """A row for each theme: its size, `top` words, share of documents, coherence and confidence.
+    """A row for each theme: its size, leading words, share of documents, coherence and confidence.
 
-    Coherence is the NPMI of all the pairs among its ten leading words, pooled: 0 if they meet as often as chance
-    has it, and 1 if always. It and the share need documents. `copies` is the share of its documents that are
-    near-copies of one another. `confidence` is a result of `stability`, True to run one, False for none, or a number
-    for each word. By default one is run, except on a graph.
+    Parameters
+    ----------
+    part
+        A partition.
+    top
+        How many words to list for each theme.
+    confidence
+        A result of `stability`, True to run one, False for none, or a number for each word. By default one is run,
+        except on a graph.
+
+    Returns
+    -------
+    DataFrame
+        `coherence` is the NPMI of all the pairs among its ten leading words, pooled: 0 if they meet as often as chance
+        has it, and 1 if always. It and `documents`, the theme's share of them, need documents. `copies` is the share
+        of its documents that are near-copies of one another.
+
+    Examples
+    --------
+    >>> import networkx as nx, cdwork as cd
+    >>> themes(cd.detect(nx.barbell_graph(3, 0)))["size"].tolist()
+    [3, 3]
     """
     corpus, groups = part.network.corpus, part.communities
     table = pd.DataFrame(
@@ -34,13 +51,11 @@ def themes(part: Partition, *, top: Count = 10, confidence: Confidence = AUTO) -
         index=pd.Index(list(groups), name="community"),
     )
     if corpus is not None and corpus.documents is not None:
-        table["documents"] = np.bincount(assignment(part)[0], minlength=len(table) + 1)[1:] / corpus.documents.shape[0]
+        table["documents"] = np.bincount(part.document_themes, minlength=len(table) + 1)[1:] / corpus.documents.shape[0]
         members = np.split(part.ranking, np.cumsum(part.sizes))[:-1]
         table["coherence"] = [_npmi(corpus, positions[:COHERENCE_WORDS]) for positions in members]
-    if "copies" in part.details:
-        table["copies"] = (
-            part.copies.groupby("community")["share"].max().reindex(range(1, len(table) + 1), fill_value=0).array
-        )
+    if part.copies is not None:
+        table["copies"] = part.copies["share"].reindex(range(len(table)), fill_value=0).array
     if confidence is AUTO:
         confidence = corpus is not None
     if stable := confidence_of(part, confidence):
@@ -64,8 +79,22 @@ def _npmi(corpus: Corpus, positions: np.ndarray) -> float:
 def bridges(part: Partition) -> pd.DataFrame:
     """The words with edges into other themes, those with the most weight there first.
 
-    `outside` is the share of a word's edge weight that leaves its theme, `other` the theme that takes the
-    most of it, and `participation` is 1 − Σ share² over all themes (Guimerà and Amaral 2005).
+    Parameters
+    ----------
+    part
+        A partition.
+
+    Returns
+    -------
+    DataFrame
+        `outside` is the share of a word's edge weight that leaves its theme, `other` the theme that takes the
+        most of it, and `participation` is 1 − Σ share² over all themes (Guimerà and Amaral 2005).
+
+    Examples
+    --------
+    >>> import networkx as nx, cdwork as cd
+    >>> bridges(cd.detect(nx.barbell_graph(3, 0))).index.tolist()
+    [2, 3]
     """
     net, member = part.network, part.membership
     weights = net.undirected
@@ -91,17 +120,37 @@ def bridges(part: Partition) -> pd.DataFrame:
 def strategic(part: Partition) -> pd.DataFrame:
     """Each theme's Callon centrality and density, for the strategic diagram.
 
-    Centrality is 10 × the sum of its links to other themes; density is 100 × the sum of its inside links,
-    over its size. A link is the equivalence index of any two words or, where frequencies are unknown, an
-    edge's weight. ``attrs["link"]`` says which.
+    Parameters
+    ----------
+    part
+        A partition.
+
+    Returns
+    -------
+    DataFrame
+        `centrality` is 10 × the sum of its links to other themes; `density` is 100 × the sum of its inside links,
+        over its `size`. A link is the equivalence index of any two words or, where frequencies are unknown, an
+        edge's weight. ``attrs["link"]`` says which.
+
+    Examples
+    --------
+    >>> import networkx as nx, cdwork as cd
+    >>> strategic(cd.detect(nx.barbell_graph(3, 0))).loc[1].tolist()
+    [3.0, 10.0, 100.0]
     """
-    net, link = part.network, Text("edge weight", "边的权重")
-    if net.frequency is not None:
+    net = part.network
+    if net.corpus is not None and net.frequency is not None:
         net = network(net.corpus, measure="equivalence", prune=None)
-        link = Text("equivalence index c²/(ci·cj)", "等价系数 c²/(ci·cj)")
     own = slice(1, len(part.sizes) + 1)
     inside, volume = (total[own] for total in tally(net.undirected, each_assigned(part.membership)))
     columns = {"size": part.sizes, "centrality": 10 * (volume - inside), "density": 50 * inside / part.sizes}
     table = pd.DataFrame(columns, index=pd.Index(list(part.communities), name="community"))
-    table.attrs["link"] = link
+    table.attrs["link"] = link_of(part)
     return table
+
+
+def link_of(part: Partition) -> Text:
+    """What the strategic diagram takes as the link between two words."""
+    if part.network.frequency is None:
+        return Text("edge weight", "边的权重")
+    return Text("equivalence index c²/(ci·cj)", "等价系数 c²/(ci·cj)")

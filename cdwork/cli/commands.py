@@ -16,6 +16,7 @@ from cdwork.cli.console import Commands, Option, tell, write_list
 from cdwork.messages import InputError, Text, said
 from cdwork.settings import OPTIONS, Settings
 from cdwork.workspace.launcher import add_launcher
+from cdwork.workspace.saved_options import options_in, parsed_yaml
 
 PATH = click.Path(path_type=Path, readable=False)
 KINDS = {each.name: get_args(each.type) or (each.type,) for each in fields(Settings)}
@@ -78,16 +79,24 @@ def main(lang: str | None) -> None:
 )
 @option("-f", "--parameters", "file", type=PATH, help=Text("Options from a YAML file.", "从 YAML 文件读取选项。"))
 @option(
+    "--study",
+    metavar="NAME",
+    help=Text(
+        "One of the workspace's studies, or one that was sent as a zip.", "工作区中的一项研究，或别人发来的研究压缩包。"
+    ),
+)
+@option(
     "--batch",
     is_flag=True,
     help=Text("A report for each export, and an index.", "每份数据各生成一份报告，并生成目录。"),
 )
-def report(inputs: tuple[str, ...], pairs: Any, file: Path | None, batch: bool, where: Any, **flags: Any) -> None:
+def report(
+    inputs: tuple[str, ...], pairs: Any, file: Path | None, study: str | None, batch: bool, where: Any, **flags: Any
+) -> None:
     from cdwork.cli import report_command
 
     flags["lang"] = flags["lang"] or click.get_current_context().find_root().params["lang"]
-    options = _options_in(file) if file else {}
-    options |= {name: _value(text, f"-p {name}") for name, text in pairs}
+    options = {name: _value(text, f"-p {name}") for name, text in pairs}
     options |= {name: _flag(name, value) for name, value in flags.items() if value is not None}
     if where:
         options["where"] = {name: _value(text, f"--where {name}") if text[:1] in "[{" else text for name, text in where}
@@ -95,17 +104,22 @@ def report(inputs: tuple[str, ...], pairs: Any, file: Path | None, batch: bool, 
         options["input"] = list(inputs)
     if flags["output_dir"]:  # a shell's paths start from here
         options["output_dir"] = os.path.join(os.curdir, workspace.typed(flags["output_dir"]))  # noqa: PTH118
-    report_command.report(options, file.parent if file and not inputs else None, batch, tell)
+    if study and (file or batch or inputs):
+        raise InputError(
+            "A study has its own files and options, so --study takes no input, -f or --batch.",
+            "研究有自己的数据和选项，因此 --study 不能与输入文件、-f 或 --batch 同时使用。",
+        )
+    stored = report_command.of_study(study, tell) if study else {}
+    if file:
+        stored = report_command.of_file(_options_in(file), file.parent, options.get("input"))
+    report_command.report(stored | options, file.parent if file and not inputs else None, batch, tell)
 
 
 def _options_in(file: Path) -> dict[str, Any]:
     try:
-        options = _yaml(sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes(), str(file)) or {}
+        return options_in(sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes(), str(file))
     except OSError as error:
         raise InputError(f"Cannot open {file}: {error.strerror}.", f"无法打开 {file}（{error.strerror}）。") from None
-    if not isinstance(options, dict):
-        raise InputError(f"{file} must hold lines of the form 'name: value'.", f"{file} 的每一行应写成“名称: 值”。")
-    return options
 
 
 def _flag(name: str, value: str | bool) -> Any:
@@ -123,23 +137,11 @@ def _flag(name: str, value: str | bool) -> Any:
 def _value(text: str, name: str) -> Any:
     """A list or mapping; a number, switch or null where the text is exactly one; or else the text."""
     if text[:1] in "[{":
-        return _yaml(text, name)
+        return parsed_yaml(text, name)
     try:
         return json.loads(text.lower() if text.isalpha() else text) if text != "None" else None
     except ValueError:
         return float(text) if re.fullmatch(r"\.\d+", text) else text
-
-
-def _yaml(text: str | bytes, name: str) -> Any:
-    import yaml
-
-    try:
-        return yaml.safe_load(text)
-    except yaml.YAMLError as error:
-        cause = " ".join(str(error).split())
-        raise InputError(
-            f"{name} is not valid YAML in UTF-8: {cause}", f"{name} 不是有效的 UTF-8 编码的 YAML（{cause}）。"
-        ) from None
 
 
 @main.command(help=Text("List the methods, measures and pruning rules.", "列出可用的方法、关联度量和剪枝规则。"))

@@ -1,6 +1,7 @@
 """Settles what `cdwork report` was asked for: its notebook, options, inputs and folder."""
 
 import ast
+import copy
 import os
 import signal
 import sys
@@ -12,12 +13,11 @@ from cdwork import workspace
 from cdwork.cli.notebook_run import run
 from cdwork.cli.templates import OWN, UPDATED, Template
 from cdwork.messages import InputError, Text, speaking
-from cdwork.report import places
 from cdwork.report.folder import CHAPTER, own_file
 from cdwork.settings import OPTIONS, Settings
-from cdwork.workspace import manifest
+from cdwork.workspace import input_places, manifest
 
-MAY_BE_FILES = ("drop", "synonyms", "stop_words", "user_words", "vectors")
+MAY_BE_FILES = ("drop", "synonyms", "stop_words", "user_words")
 RUNNING_OWN = Text(f"Running {OWN.as_posix()} with its parameters.", f"正在运行 {OWN.as_posix()}，并使用其中的参数。")
 
 
@@ -46,20 +46,51 @@ def report(options: Mapping[str, Any], options_folder: Path | None, batch: bool,
         tell(Text(f"Report: {page.resolve()}", f"报告：{page.resolve()}"))
 
 
+def of_study(name: str, tell: Callable[[Text], None]) -> dict[str, Any]:
+    """A study's options. Every option is given, so that those of a workspace's notebook cannot change the result."""
+    from cdwork.model.steps import plain
+    from cdwork.workspace.study import Study
+
+    if name.lower().endswith(".zip"):
+        study = Study.unpack(name)
+        tell(Text(f"Added the study {study.name} to this workspace.", f"已把研究“{study.name}”加入这个工作区。"))
+    else:
+        study = Study(name)
+    return {option: plain(getattr(study.settings, option)) for option in OPTIONS}
+
+
+def of_file(options: dict[str, Any], folder: Path, input: Any) -> dict[str, Any]:
+    """A file's options. Those of format version 2 get back the themes that their names and revisions were made on."""
+    if "steps" in options or not any(options.get(name) for name, about in OPTIONS.items() if about.stage == "revising"):
+        return options
+    from cdwork.model.steps import plain
+    from cdwork.steps import version2
+    from cdwork.steps.plan import shorthand
+
+    if not version2.is_version2(options):
+        return options
+    located = _located(options, folder) | ({"input": _located({"input": input}, None)["input"]} if input else {})
+    reports = [folder, workspace.output_folder(options.get("output_dir"))]
+    settings = Settings.of(shorthand(version2.upgraded(located, reports)) | Settings.of(located).reporting)
+    return {name: plain(getattr(settings, name)) for name in OPTIONS if name in options or name == "steps"}
+
+
 def _located(options: Mapping[str, Any], options_folder: Path | None) -> dict[str, Any]:
     """The options with whole paths, since the kernel may start in another folder."""
 
     def whole(name: Any) -> str:
         path = workspace.typed(str(name))
-        found = workspace.find(path) if options_folder is None else places.recall(str(name), options_folder)
+        found = workspace.find(path) if options_folder is None else input_places.recall(str(name), options_folder)
         return os.fspath(found.absolute()) if found and os.path.exists(found) else str(name)  # noqa: PTH110
 
-    located = dict(options)
+    located = copy.deepcopy(dict(options))
     if inputs := options.get("input"):
         located["input"] = list(map(whole, inputs if isinstance(inputs, list) else [inputs]))
     for name in MAY_BE_FILES:
-        if isinstance(value := options.get(name), str) and (name == "vectors" or workspace.names_a_file(value)):
-            located[name] = whole(value)
+        if workspace.names_a_file(options.get(name)):
+            located[name] = whole(options[name])
+    for each in input_places.with_vectors(located):
+        each["vectors"] = whole(each["vectors"])
     return located
 
 

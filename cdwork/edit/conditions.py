@@ -9,7 +9,7 @@ import pandas as pd
 
 from cdwork.edit.documents import only_documents
 from cdwork.messages import InputError, Text, joined, listing, unknown
-from cdwork.model import Corpus
+from cdwork.model import Corpus, Step
 from cdwork.text import headings
 from cdwork.text.cleaning import any_of, word
 from cdwork.text.dates import when
@@ -63,7 +63,7 @@ def keep_where(corpus: Corpus, where: Any) -> Corpus:
         f"在 {total:,} 篇{unit.zh}中保留了 {kept.sum():,} 篇，条件是{met.zh}。",
     )
     note = Text(f"Kept the {kept.sum():,} of {total:,} documents where {met}.", chosen.zh)
-    return corpus.noting(note).stating(chosen)
+    return corpus.noting(note).after(Step("edit", {"where": where}, account=chosen))
 
 
 def _in_words(name: str, column: pd.Series, test: str, values: list[str]) -> Text:

@@ -2,12 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
+from scipy import sparse
 
-from cdwork.messages import InputError, Text, counted, listing
-from cdwork.model import Corpus
-from cdwork.text.spellings import respelt, with_merges
+from cdwork.messages import InputError, Text, counted, joined, listing
+from cdwork.model import Corpus, Step, without_diagonal
+from cdwork.readers.wordlists import Synonyms, files_among, synonym_map, word_files, word_list
+from cdwork.settings import Words
+from cdwork.text.spellings import respelt
 
 UPPER_BOUND = Text(
     "With no documents, synonyms were merged by adding their counts, so a document that holds two of them "
@@ -16,8 +20,24 @@ UPPER_BOUND = Text(
 )
 
 
-def drop_and_merge(corpus: Corpus, dropped: Sequence[str], synonyms: Mapping[str, str]) -> Corpus:
-    """The corpus without the dropped words, and with each synonym replaced."""
+def edited_words(corpus: Corpus, drop: Words | None, synonyms: Synonyms | None) -> tuple[Corpus, dict[str, str]]:
+    """The corpus after these options of `edit`, and the word that each merged word became."""
+    replacements = {} if synonyms is None else synonym_map(synonyms)
+    dropped = [] if drop is None else word_list("drop", drop, corpus)
+    removed = [word for word, kept in replacements.items() if not kept]  # as a thesaurus says it
+    typed = {"drop": dropped} if removed else {}
+    dropped = list(dict.fromkeys([*dropped, *removed]))
+    merged = {word: kept for word, kept in replacements.items() if kept}
+    source = replace(corpus.source, word_files=corpus.source.word_files + files_among(drop, synonyms))
+    corpus, merges, account = _drop_and_merge(replace(corpus, source=source), dropped, merged)
+    options = {name: words for name, words in (("drop", dropped), ("synonyms", merged)) if words}
+    files = word_files(drop=drop, synonyms=synonyms)
+    return corpus.after(Step("edit", options, typed=typed, files=files, account=account)), merges
+
+
+def _drop_and_merge(
+    corpus: Corpus, dropped: Sequence[str], synonyms: Mapping[str, str]
+) -> tuple[Corpus, dict[str, str], Text]:
     held, by_folded = set(corpus.words), defaultdict(list)
     for word in corpus.words:
         by_folded[word.casefold()].append(word)
@@ -56,10 +76,25 @@ def drop_and_merge(corpus: Corpus, dropped: Sequence[str], synonyms: Mapping[str
         notes.append(UPPER_BOUND)
     if unwanted:
         corpus = corpus.select(np.flatnonzero([word not in unwanted for word in corpus.words]))
-    return (with_merges(corpus, merges) if merges else corpus).noting(*notes).stating(*_account(gone, pairs))
+    return (_with_merges(corpus, merges) if merges else corpus).noting(*notes), merges, _account(gone, pairs)
 
 
-def _account(gone: list[str], pairs: list[str]) -> list[Text]:
+def _with_merges(corpus: Corpus, merges: dict[str, str]) -> Corpus:
+    """The corpus with each variant's counts given to the word that replaces it."""
+    names = [merges.get(word, word) for word in corpus.words]
+    words = tuple(dict.fromkeys(word for word in (*corpus.words, *names) if word not in merges))
+    position = {word: n for n, word in enumerate(words)}
+    targets = np.array([position[name] for name in names], dtype=np.int32)
+    sources = np.arange(len(names), dtype=np.int32)
+    into = sparse.csr_array((np.ones(len(names)), (sources, targets)), shape=(len(names), len(words)))
+    if corpus.documents is not None:
+        return replace(corpus, words=words, documents=corpus.documents @ into)
+    pairs = without_diagonal((into.T @ corpus.cooccurrence @ into).tocsr())
+    counts = None if corpus.word_counts is None else corpus.word_counts @ into
+    return replace(corpus, words=words, pair_counts=pairs, word_counts=counts)
+
+
+def _account(gone: list[str], pairs: list[str]) -> Text:
     dropped = Text(
         f"We removed {counted(len(gone), 'word')} ({listing(gone)}).",
         f"删除了 {len(gone):,} 个词（{listing(gone, separator='、')}）。",
@@ -68,4 +103,4 @@ def _account(gone: list[str], pairs: list[str]) -> list[Text]:
         f"We merged {counted(len(pairs), 'synonym')} ({listing(pairs)}).",
         f"合并了 {len(pairs):,} 个同义词（{listing(pairs, separator='、')}）。",
     )
-    return [sentence for sentence, words in ((dropped, gone), (merged, pairs)) if words]
+    return joined(sentence for sentence, words in ((dropped, gone), (merged, pairs)) if words)

@@ -9,7 +9,8 @@ import pandas as pd
 from cdwork.evidence.scores import Labels, evaluate, nmi
 from cdwork.graph.build import as_network
 from cdwork.messages import InputError, Text
-from cdwork.methods.detection import DOCUMENT_METHOD, default_method, detect, each_assigned
+from cdwork.methods.detection import default_method, detect
+from cdwork.methods.numbering import each_assigned
 from cdwork.methods.registry import METHODS, TooLarge
 from cdwork.model import Corpus, Network, Partition
 from cdwork.options import Whole, checked
@@ -29,7 +30,9 @@ class Comparison:
 def applicable(net: Network) -> list[str]:
     """The methods that run on this network with no options, its default first."""
     default = default_method(net)
-    names = [name for name, entry in METHODS.items() if not entry.needs and name not in (default, DOCUMENT_METHOD)]
+    names = [
+        name for name, entry in METHODS.items() if not entry.needs and entry.family == "network" and name != default
+    ]
     return [default, *names]
 
 

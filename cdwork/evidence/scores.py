@@ -8,7 +8,8 @@ import pandas as pd
 
 from cdwork.graph.quality import conductance, coverage
 from cdwork.messages import InputError
-from cdwork.methods.detection import each_assigned, prepared
+from cdwork.methods.numbering import each_assigned
+from cdwork.methods.registry import prepared
 from cdwork.model import Partition
 from cdwork.options import checked
 

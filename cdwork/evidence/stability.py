@@ -1,23 +1,15 @@
 """How firmly each word and theme holds when the data are resampled."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from cdwork.evidence.resampling import (
-    STABILITY,
-    Draws,
-    replays,
-    resampled_counts,
-    resampled_documents,
-    resampled_word_themes,
-)
 from cdwork.graph.overlap import matches
-from cdwork.messages import InputError, Text, listing
-from cdwork.methods.detection import each_assigned
+from cdwork.messages import NOTHING, InputError, Text, listing
+from cdwork.methods.numbering import each_assigned
 from cdwork.methods.registry import method_used
 from cdwork.model import Partition, Result
 from cdwork.options import Count, Whole, checked
@@ -32,8 +24,9 @@ FOR_THE_FULL_CHECK = Text(
     "Add GooSeeker's selection matrix (选词矩阵) for the full one.", "加入 GooSeeker 的选词矩阵即可进行完整检验。"
 )
 UNAIDED = Text(
-    "The resamples do not repeat the revisions, so a revised theme is stable only if the method finds it unaided.",
-    "重抽样时不重复人工调整，因此调整过的主题只有在算法能自行得到它时才算稳定。",
+    "The resamples are of the data as they now stand, and do not repeat the revisions. So a kept theme is stable only "
+    "if the method finds it there unaided.",
+    "重抽样基于最终的数据，且不重复人工调整，因此保留下来的主题只有在算法能自行得到它时才算稳定。",
 )
 WEIGHTS_ALONE = Text(
     "A graph has no documents, so its edge weights were varied at random instead. This is the weaker check.",
@@ -60,6 +53,7 @@ class Stability(Result):
     membership: pd.Series
     runs: int
     notes: tuple[Text, ...] = ()
+    advice: Text = NOTHING
 
     @property
     def stable(self) -> np.ndarray:
@@ -77,23 +71,42 @@ class Stability(Result):
             Text(f"Themes: {each}", f"各主题：{each}"),
             Text(f"Words under 0.5: {unsure or 'none'}", f"置信度低于 0.5 的词：{unsure or '无'}"),
             *self.notes,
+            *filter(None, [self.advice]),
         ]
 
 
 @checked
 def stability(part: Partition, *, runs: Count = 100, seed: Whole = 0) -> Stability:
-    """Resample the documents, then find the themes again with the same options, `runs` times."""
-    net = part.network
-    draws: Draws = resampled_documents
-    notes: tuple[Text, ...] = ()
-    if net.document_count is None:
-        draws, notes = resampled_counts, (WEIGHTS_ALONE,) if net.corpus is None else (COUNTS_ALONE, FOR_THE_FULL_CHECK)
-    notes += (UNAIDED,) if part.reshapings else ()
+    """Resample the documents, then find the themes again with the same options.
+
+    Parameters
+    ----------
+    part
+        The partition to check. Without documents, its co-word counts or edge weights are redrawn instead.
+    runs
+        How many resamples to take.
+    seed
+        The random seed.
+
+    Returns
+    -------
+    Stability
+        `confidence` has a number from 0 to 1 for each word, and `themes` one for each community.
+
+    Examples
+    --------
+    >>> import networkx as nx, cdwork as cd
+    >>> stability(cd.detect(nx.barbell_graph(6, 0)), runs=5).themes.tolist()
+    [1.0, 1.0]
+    """
+    net, notes, advice = part.network, [], NOTHING
+    if net.corpus is None:
+        notes.append(WEIGHTS_ALONE)
+    elif net.document_count is None:
+        notes.append(COUNTS_ALONE)
+        advice = FOR_THE_FULL_CHECK
     own = each_assigned(part.membership[net.order]) - 1
-    if part.from_documents:
-        others: Iterable[np.ndarray] = resampled_word_themes(part, runs, seed)
-    else:
-        others = (run.membership for run in replays(part, draws, runs, seed, STABILITY))
+    others = part.family.resample(part, runs, seed)
     found = [_match(own, each_assigned(other) - 1) for other in others]
     stayed, overlap = (np.mean(values, axis=0) for values in zip(*found, strict=True))
     names = _names(part)
@@ -102,8 +115,14 @@ def stability(part: Partition, *, runs: Count = 100, seed: Whole = 0) -> Stabili
         pd.Series(overlap[: len(names)], index=names, name="confidence"),
         pd.Series(part.membership, net.index),
         len(found),
-        notes,
+        (*notes, *filter(None, [scope_of(part)])),
+        advice,
     )
+
+
+def scope_of(part: Partition) -> Text:
+    """What the resamples are of, where that is not simply what gave the partition."""
+    return UNAIDED if any("names" not in step.options and not step.skipped for step in part.later_steps) else NOTHING
 
 
 def _match(own: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -13,7 +13,8 @@ from scipy import sparse
 
 from cdwork.analysis.all_tables import word_table
 from cdwork.export import sheets
-from cdwork.methods.detection import detect, each_assigned
+from cdwork.methods.detection import detect
+from cdwork.methods.numbering import each_assigned
 from cdwork.model import Network, Partition
 from cdwork.plot.canvas import colours
 from cdwork.plot.layout import layout

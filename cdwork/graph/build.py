@@ -1,16 +1,23 @@
 """Builds a Network: choose the words, weigh the pairs, prune."""
 
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from cdwork._util.jit import one_thread
 from cdwork.graph.measures import MEASURES, Pairs
 from cdwork.graph.pruning import RULES
-from cdwork.messages import InputError, Text, listing, unknown
-from cdwork.model import Corpus, Network, Partition, Source, reordered, sort_order, with_values
+from cdwork.messages import InputError, Text, joined, listing, unknown
+from cdwork.model import Corpus, Network, Partition, Source, Step, reordered, sort_order, with_values
 from cdwork.options import Count, NonNegative, check, checked
-from cdwork.topics.topic_model import drawn_from, material
+from cdwork.settings import DEFAULTS
+from cdwork.topics.document_groups import learnt
+from cdwork.topics.topic_model import TopicModel, drawn_corpus
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 DEFAULT_MEASURE, DEFAULT_RULE, DEFAULT_TOP = "excess", "neighbours", 150
 MOST_WORDS = 10_000  # a corpus of more could have 50 million pairs
@@ -18,7 +25,7 @@ MOST_WORDS = 10_000  # a corpus of more could have 50 million pairs
 
 @checked
 def network(
-    data: Any,
+    data: "Corpus | Network | nx.Graph",
     *,
     measure: str = "auto",
     prune: str | None = "auto",
@@ -41,7 +48,21 @@ def network(
     min_frequency, top
         Keep only the words in this many documents or more; only this many of the commonest. By default a matrix
         keeps all its words, and keywords or text give the 150 that best describe the documents' themes.
+
+    Returns
+    -------
+    Network
+
+    Examples
+    --------
+    >>> import cdwork as cd
+    >>> net = network(cd.read(cd.sample()), measure="ochiai", prune="strongest", level=150)
+    >>> len(net.words), net.edge_count
+    (100, 150)
     """
+    asked = {"measure": measure, "prune": prune, "level": level}
+    step = Step("network", {name: value for name, value in asked.items() if value != DEFAULTS[name]})
+    model = None
     if measure not in ("auto", *MEASURES):
         raise unknown(Text("measure", "关联度量"), measure, MEASURES)
     prune = None if prune in ("none", "None") else prune
@@ -56,6 +77,7 @@ def network(
             )
         if measure == "auto" and prune in ("auto", None) and level is None:
             return data
+        steps, model = (*data.steps, step), data.topic_model
         if measure in ("auto", "count"):
             measure = "count"
         elif data.corpus is not None:
@@ -64,13 +86,19 @@ def network(
     else:
         data = data if min_frequency is None else data.frequent(min_frequency)
         data = data if top is None else data.top(top)
-        data = data if data.chosen else _few_words(data)
+        earlier = data.steps
+        if data.whole is not None:
+            step = replace(step, kept={"words": data.words})
+        elif not data.chosen:
+            data, model = _few_words(data)
+            step = replace(step, account=joined(each.account for each in data.steps[len(earlier) :]))
+        steps = (*earlier, step)
     prune = DEFAULT_RULE if prune == "auto" else prune
     if prune is not None and RULES[prune].kind is not None:
         level = RULES[prune].default if level is None else check("level", level, RULES[prune].kind)
     elif level is not None:
         raise InputError(f"prune={prune!r} takes no level.", f"prune={prune!r} 不需要设置 level。")
-    return _build(data, measure, prune, level)
+    return replace(_build(data, measure, prune, level), topic_model=model, steps=steps)
 
 
 def rebuild(net: Network, corpus: Corpus | Network) -> Network:
@@ -78,6 +106,21 @@ def rebuild(net: Network, corpus: Corpus | Network) -> Network:
     if not net.options:
         return as_network(corpus)
     return _build(corpus if net.parent is None else rebuild(net.parent, corpus), **net.options)
+
+
+def redrawn(net: Network, corpus: Corpus, model: TopicModel | None) -> Network:
+    """A network of this corpus's words, built as `net` was, with the steps that give it."""
+    building = [replace(step, kept=None) for step in net.steps if step.call == "network"] or [Step("network")]
+    if corpus.whole is not None:
+        building[0] = replace(building[0], kept={"words": corpus.words})
+    return replace(rebuild(net, corpus), topic_model=model, steps=(*corpus.steps, *building))
+
+
+def with_drawn(corpus: Corpus, words: Iterable[str]) -> Corpus:
+    """The corpus with these words drawn, or as it is if its words were chosen."""
+    wanted = set(words)
+    positions = np.flatnonzero([word in wanted for word in corpus.words])
+    return corpus if corpus.chosen else drawn_corpus(corpus, positions)
 
 
 def as_network(graph: Any) -> Network:
@@ -103,12 +146,14 @@ def as_network(graph: Any) -> Network:
     return Network.from_edges(position, ends, weights, directed=graph.is_directed(), source=source)
 
 
-def _few_words(corpus: Corpus) -> Corpus:
+def _few_words(corpus: Corpus) -> tuple[Corpus, TopicModel | None]:
     """Words that stand for all the corpus's themes or, if it is too small to have any, the commonest."""
     # Learning looks inside words, and would group people by their surnames.
-    if corpus.documents is None or corpus.source.layout == "names" or not material(corpus).suffices:
-        return corpus.top(DEFAULT_TOP)
-    return drawn_from(corpus, material(corpus).learn(seed=0))
+    if corpus.documents is None or corpus.source.layout == "names" or not (model := TopicModel(corpus)).suffices:
+        return corpus.top(DEFAULT_TOP), None
+    with one_thread():
+        labels = learnt(model, seed=0)
+    return model.drawn(model.to_draw(labels, model.words(labels, labels.max() + 1))), model
 
 
 def _build(data: Corpus | Network, measure: str, prune: str | None, level: float | None) -> Network:
@@ -130,11 +175,12 @@ def _build(data: Corpus | Network, measure: str, prune: str | None, level: float
         pairs = Pairs(reordered(data.weights if directed else data.undirected, order), None, order, measure)
 
     weights, notes = pairs.counts, []
-    used = MEASURES[DEFAULT_MEASURE if measure == "auto" else measure]
+    name = DEFAULT_MEASURE if measure == "auto" else measure
+    used = MEASURES[name]
     if weights.nnz:
         weights = with_values(weights, used.weigh(pairs))
         if not weights.nnz and measure == "auto":
-            weights = pairs.counts
+            weights, name = pairs.counts, "count"
             notes.append(COUNTS_USED)
     directed |= used.directed
     if prune is not None and weights.nnz:
@@ -150,21 +196,15 @@ def _build(data: Corpus | Network, measure: str, prune: str | None, level: float
             )
         )
     options = {"measure": measure, "prune": prune, "level": level}
-    return Network(data.words, weights, directed, corpus, options, parent, tuple(notes), data.source)
+    if parent is not None and measure == "count":
+        name = parent.measure
+    return Network(data.words, weights, directed, corpus, options, parent, tuple(notes), data.source, name)
 
 
 COUNTS_USED = Text(
     "No pair of words occurs together more often than expected, so the weights are plain counts.",
     "没有任何词对的共现超出期望值，因此边的权重改用共现次数。",
 )
-
-
-def measure_used(net: Network) -> str:
-    """The name of the measure behind a network's weights."""
-    measure = net.options.get("measure", "count")
-    if net.parent is not None and measure == "count":
-        return measure_used(net.parent)
-    return ("count" if COUNTS_USED in net.notes else DEFAULT_MEASURE) if measure == "auto" else measure
 
 
 def unpruned(net: Network) -> Network:
@@ -174,4 +214,6 @@ def unpruned(net: Network) -> Network:
     if net.corpus is None:
         return net
     options = {"measure": "count", "prune": None, "level": None}
-    return replace(net, weights=net.corpus.cooccurrence, directed=False, options=options, notes=())
+    return replace(
+        net, weights=net.corpus.cooccurrence, directed=False, options=options, notes=(), measure="count", steps=()
+    )

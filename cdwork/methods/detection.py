@@ -1,35 +1,102 @@
-"""Runs a registered method and turns its answer into a Partition."""
+"""`detect`: runs a registered method, or gives back the themes that it found before."""
 
-from typing import Any
-from weakref import WeakKeyDictionary
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from cdwork.graph.build import as_network
-from cdwork.graph.quality import modularity
-from cdwork.messages import InputError, Text, unknown
-from cdwork.methods.registry import METHODS, Found, Graph
-from cdwork.model import Network, Partition
+from cdwork.graph.build import as_network, network, redrawn
+from cdwork.messages import NOTHING, InputError, Text, unknown
+from cdwork.methods import restoration
+from cdwork.methods.names import with_names_of
+from cdwork.methods.numbering import partition_of
+from cdwork.methods.registry import DOCUMENT_METHOD, FAMILIES, METHODS, WORD_METHOD, Found, changed_options
+from cdwork.model import Corpus, Network, Partition, Step
+from cdwork.model.kept_themes import fingerprint, keeping
 from cdwork.options import Count, Whole, checked, declared, with_defaults
 
-WORD_METHOD, DOCUMENT_METHOD = "smoothed_leiden", "document_themes"
-_graphs: WeakKeyDictionary[Network, dict[bool, Graph]] = WeakKeyDictionary()
+if TYPE_CHECKING:
+    import networkx as nx
+
+OTHER_DATA = Text(
+    "The kept themes are of other data than these files now hold, so the themes were found again.",
+    "保留的主题与现有文件中的数据对应不上，因此重新划分了主题。",
+)
 
 
 @checked
-def detect(net: Any, method: str | None = None, *, seed: Whole = 0, weighted: bool = True, **options: Any) -> Partition:
-    """Find the communities of a Network or a networkx graph.
+def detect(
+    net: "Network | Corpus | Partition | nx.Graph",
+    method: str | None = None,
+    *,
+    seed: Whole = 0,
+    weighted: bool = True,
+    **options: object,
+) -> Partition:
+    """Find the communities of a network.
 
-    The default is `document_themes` for keywords and text, and `smoothed_leiden` for a matrix or a graph.
-    Both take `k`. `available()` lists the methods and their options. With ``weighted=False`` every edge counts as 1,
-    in the method and in the modularity.
+    Parameters
+    ----------
+    net
+        A network, a networkx graph, or a corpus for its default network. Given a partition, it finds the themes
+        again. A name then goes to the theme that shares two thirds of its documents, or else waits in `waiting`.
+    method
+        By default `document_themes` for keywords and text, and `smoothed_leiden` for a matrix or a graph.
+    seed
+        The random seed.
+    weighted
+        If false, every edge counts as 1, in the method and in the modularity.
+    **options
+        The method's own, which `available` lists. Both defaults take `k`, the number of themes.
 
+    Returns
+    -------
+    Partition
+
+    Examples
+    --------
     >>> import networkx as nx
     >>> detect(nx.barbell_graph(3, 0)).labels.tolist()
     [1, 1, 1, 2, 2, 2]
     """
-    net = as_network(net)
+    return detected(net, Step("detect", {"method": method, "seed": seed, "weighted": weighted, **options}))
+
+
+def detected(data: Any, step: Step) -> Partition:
+    """The partition that a step "detect" gives: the themes that it has kept, or else those that its method finds."""
+    net = _network_to_divide(data)
+    kept = step.kept
+    method, seed, options = _settled(net, step.options if kept is None else {"method": kept["method"], **step.options})
+    part = None if kept is None else restoration.restored(net, method, options, seed, kept)
+    if kept is None or part is None:
+        part = FAMILIES[METHODS[method].family].find(net, method, options, seed)
+        step = Step("detect", skipped=NOTHING if kept is None else OTHER_DATA)
+    else:
+        part = _with_details(part) if kept.get("details") else part
+        changed = kept["data"] != fingerprint(net)
+        account = restoration.account_of(kept, net.source.unit, changed)
+        step = Step("detect", kept=kept, typed=step.typed, account=account, outdated=changed or "format" in kept)
+    return _following(data, net, part, step)
+
+
+def _network_to_divide(data: Any) -> Network:
+    """After an edit, words that were drawn for the kept themes are chosen afresh."""
+    net = as_network(data)
+    found_in = data.unrevised.network if isinstance(data, Partition) and data.unrevised else net
+    if net.whole is None or net.whole is net.corpus or net.whole is found_in.whole:
+        return net
+    fresh = network(net.whole, prune=None)
+    return redrawn(net, fresh.corpus or net.whole, fresh.topic_model)
+
+
+def _settled(net: Network, given: Mapping[str, Any]) -> tuple[str, int, dict[str, Any]]:
+    """The method, the seed and every option, checked."""
+    options = dict(given)
+    method = options.pop("method", None)
+    general = with_defaults(detect, {name: options.pop(name) for name in declared(detect) if name in options})
     if method is None:
         method = default_method(net) if options.get("vectors") is None else DOCUMENT_METHOD
     if not isinstance(method, str) or method not in METHODS:
@@ -40,10 +107,30 @@ def detect(net: Any, method: str | None = None, *, seed: Whole = 0, weighted: bo
                 f"{method} has no option {name!r}. These methods have it: {', '.join(others)}.",
                 f"方法 {method} 没有 {name!r} 选项。有这个选项的方法是：{'、'.join(others)}。",
             )
-    options = with_defaults(METHODS[method].run, options)
-    graph = prepared(net, weighted)
-    found = METHODS[method].run(graph, seed, **options)
-    return _partition(found.network or net, found, method, {"weighted": weighted, **options}, seed)
+    return method, general["seed"], {"weighted": general["weighted"], **with_defaults(METHODS[method].run, options)}
+
+
+def _with_details(part: Partition) -> Partition:
+    """A hierarchy or an embedding is not kept. Running the method gives it again, if that gives the same themes."""
+    with suppress(InputError):
+        again = part.family.find(part.network, part.method, part.options, part.seed)
+        if again.network.words == part.network.words and np.array_equal(again.membership, part.membership):
+            return replace(part, details=again.details, own_steps=again.own_steps, method_notes=again.method_notes)
+    return part
+
+
+def _following(data: Any, net: Network, part: Partition, step: Step) -> Partition:
+    """The new partition with its steps, and with the names of any partition that it was found from."""
+    method = {} if part.method == default_method(net) else {"method": part.method}
+    seed = {"seed": part.seed} if part.seed else {}
+    step = replace(step, options=method | seed | changed_options(part))
+    if not isinstance(data, Partition):
+        return replace(part, steps=(*net.steps, step))
+    if not any(each.call == "detect" for each in data.steps[:-1]):  # nothing has been made of those themes
+        return replace(part, steps=(*net.steps, step))
+    part = replace(part, steps=(*keeping(data).steps, step))
+    # Kept before any name is carried over, so that taking a name back takes it from these themes too.
+    return with_names_of(data, keeping(part))
 
 
 def default_method(net: Network) -> str:
@@ -52,42 +139,49 @@ def default_method(net: Network) -> str:
 
 @checked
 def cut(part: Partition, *, k: Count | None = None) -> Partition:
-    """Another level of a result's hierarchy, without running the method again; by default the best."""
+    """Another level of a result's hierarchy, without running the method again.
+
+    Parameters
+    ----------
+    part
+        The result of a method that gives a hierarchy, such as `girvan_newman`.
+    k
+        The number of communities. By default it is that of the best modularity.
+
+    Returns
+    -------
+    Partition
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> club = detect(nx.karate_club_graph(), "girvan_newman", weighted=False)
+    >>> cut(club, k=3).sizes.tolist()
+    [18, 15, 1]
+    """
     if "hierarchy" not in part.details:
         raise InputError(
             f"{part.method} gives no hierarchy to cut. Girvan-Newman does.",
             f"方法 {part.method} 不产生可供切分的层次结构，Girvan-Newman 算法才会。",
         )
     found = Found(part.hierarchy.labels(k or part.hierarchy.best), {"hierarchy": part.hierarchy})
-    return _partition(part.network, found, part.method, {**part.options, "k": k}, part.seed)
-
-
-def _partition(net: Network, found: Found, method: str, options: dict[str, Any], seed: int) -> Partition:
-    graph = prepared(net, options["weighted"])
-    numbers = numbers_by_size(found.labels)
-    membership = np.empty(graph.n, dtype=np.int64)
-    membership[graph.order] = numbers[found.labels]
-    used = np.flatnonzero(numbers)
-    used = used[np.argsort(numbers[used])]
-    names = None if found.names is None else tuple(found.names[label] for label in used.tolist())
-    details = {}
-    for name, detail in found.details.items():
-        if isinstance(detail, pd.DataFrame) and detail.columns.name == "community":
-            detail = detail[used].set_axis(pd.Index(names or numbers[used], name="community"), axis=1)
-        elif isinstance(detail, pd.DataFrame) and "community" in detail.columns:
-            # A label that no word has reads the last entry, which is 0.
-            detail = detail.assign(community=numbers[np.minimum(detail["community"], len(numbers) - 1)])
-        if isinstance(detail, pd.DataFrame | pd.Series) and detail.index.name == "word":
-            detail = detail.iloc[np.argsort(graph.order)]
-        details[name] = detail
-    quality = modularity(graph.adjacency, each_assigned(numbers[found.labels]))
-    title = METHODS[details.get("ran_as", method)].title
-    notes, steps = tuple(found.notes), tuple(found.own_steps)
-    return Partition(net, membership, quality, method, options, seed, names, details, notes, title, steps)
+    level = partition_of(part.network, found, part.method, {**part.options, "k": k}, part.seed)
+    return _following(part, part.network, level, Step("detect"))
 
 
 def available() -> pd.DataFrame:
-    """The methods, each with its idea and its options. All of them also take `seed` and `weighted`."""
+    """The methods, each with its idea and its options. All of them also take `seed` and `weighted`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each method: title, idea, options and reference.
+
+    Examples
+    --------
+    >>> available().loc["walktrap", "options"]
+    'steps=4, k=None'
+    """
     rows = {
         name: {
             "title": str(entry.title),
@@ -101,28 +195,3 @@ def available() -> pd.DataFrame:
         for name, entry in METHODS.items()
     }
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("method")
-
-
-def prepared(net: Network, weighted: bool = True) -> Graph:
-    """The sorted form of a network, made once however many methods run on it."""
-    forms = _graphs.setdefault(net, {})
-    if weighted not in forms:
-        forms[weighted] = Graph(net, weighted)
-    return forms[weighted]
-
-
-def numbers_by_size(labels: np.ndarray) -> np.ndarray:
-    """A lookup from label to community number: 1 for the largest, with ties by first node, 0 for -1."""
-    nodes = np.flatnonzero(labels >= 0)
-    sizes = np.bincount(labels[nodes])
-    first = np.full(len(sizes), len(labels))
-    np.minimum.at(first, labels[nodes], nodes)
-    used = np.flatnonzero(sizes)
-    numbers = np.zeros(len(sizes) + 1, dtype=np.int64)
-    numbers[used[np.lexsort((first[used], -sizes[used]))]] = np.arange(1, len(used) + 1)
-    return numbers
-
-
-def each_assigned(membership: np.ndarray) -> np.ndarray:
-    """The membership with each unassigned word in a community of its own."""
-    return np.where(membership > 0, membership, membership.max() + np.cumsum(membership == 0))

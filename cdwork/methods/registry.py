@@ -4,7 +4,7 @@ import weakref
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,12 @@ from cdwork.messages import InputError, Text, spaced
 from cdwork.methods.works import Work
 from cdwork.model import Corpus, Network, Partition, entry_rows, frozen, reordered, with_values, word_index
 from cdwork.options import declared, same
+
+if TYPE_CHECKING:
+    from cdwork.methods.families.family import Family
+
+FamilyName = Literal["network", "documents"]
+WORD_METHOD, DOCUMENT_METHOD = "smoothed_leiden", "document_themes"
 
 
 class TooLarge(InputError):
@@ -63,6 +69,17 @@ class Graph:
         return None if self.unsorted_corpus is None else self.unsorted_corpus.select(self.order)
 
 
+_graphs: weakref.WeakKeyDictionary[Network, dict[bool, Graph]] = weakref.WeakKeyDictionary()
+
+
+def prepared(net: Network, weighted: bool = True) -> Graph:
+    """The sorted form of a network, made once however many methods run on it."""
+    forms = _graphs.setdefault(net, {})
+    if weighted not in forms:
+        forms[weighted] = Graph(net, weighted)
+    return forms[weighted]
+
+
 def as_igraph(weights: sparse.csr_array) -> Any:
     """The undirected igraph graph of symmetric weights, with a "weight" on each edge."""
     igraph = compiled("igraph")
@@ -83,14 +100,14 @@ class Found:
     Attributes
     ----------
     labels
-        Any whole number from 0 for each node, or -1 for none. `detect` renumbers them by size.
+        Any whole number from 0, or -1 for none: for each node or, from a method of the family "documents", for each
+        distinct document. `detect` renumbers them by size.
     details
         What else the result should expose. A table indexed by `graph.words` is put in the network's
-        order; if its `columns.name` is "community", its columns are labels and are renumbered too.
+        order; if its `columns.name` is "community", its columns are labels and are renumbered too. A table
+        named "assignment" gives, in its column "community", the label of each document of the corpus.
     names
         The user's name for each label.
-    network
-        The network whose sorted words the labels are for, if the method had to build another.
     own_steps
         What this run did that the method's reference does not, as clauses for the methods paragraph.
     """
@@ -99,7 +116,6 @@ class Found:
     details: dict[str, Any] = field(default_factory=dict)
     notes: Sequence[Text] = ()
     names: Sequence[Hashable] | None = None
-    network: Network | None = None
     own_steps: Sequence[Text] = ()
 
 
@@ -111,6 +127,7 @@ class Method:
     reference: Work
     cost: int  # its time on a word network, in rough multiples of Leiden's; a report repeats slow ones less
     basis: Text | None = None  # the method that the reference describes, where this one only builds on it
+    family: FamilyName = "network"
 
     @property
     def needs(self) -> list[str]:
@@ -119,6 +136,7 @@ class Method:
 
 
 METHODS: dict[str, Method] = {}
+FAMILIES: dict[FamilyName, "Family"] = {}
 
 
 def method_used(part: Partition) -> Method:
@@ -136,7 +154,7 @@ def method_name(part: Partition) -> Text:
     """The name of a partition's method and, if that handed over to another, of the other too."""
     asked, used = METHODS[part.method].title, method_used(part).title
     name = asked if asked == used else Text(f"{asked} (ran as {used})", f"{asked.zh}（实际运行{spaced(used.zh)}）")
-    return Text(f"{name}, revised", f"{name.zh}（经人工调整）") if part.reshapings else name
+    return Text(f"{name}, revised", f"{name.zh}（经人工调整）") if part.reshaped else name
 
 
 def title_of(name: Any) -> Any:
@@ -148,13 +166,21 @@ Run = TypeVar("Run", bound=Callable[..., Found])
 
 
 def method(
-    title: Text, idea: Text, reference: Work | str, cost: int = 1, basis: Text | None = None
+    title: Text,
+    idea: Text,
+    reference: Work | str,
+    cost: int = 1,
+    basis: Text | None = None,
+    family: FamilyName = "network",
 ) -> Callable[[Run], Run]:
-    """Register `function(graph, seed, *, options...)` under its own name."""
+    """Register `function(graph, seed, *, options...)` under its own name.
+
+    A method of the `family` "documents" takes a `TopicModel` in place of the graph.
+    """
     work = Work("", 0, reference) if isinstance(reference, str) else reference
 
     def register(run: Run) -> Run:
-        METHODS[run.__name__] = Method(run, title, idea, work, cost, basis)
+        METHODS[run.__name__] = Method(run, title, idea, work, cost, basis, family)
         return run
 
     return register

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from cdwork.messages import InputError, Text, listing
-from cdwork.model.arrays import frozen, owned, sort_order, with_values
+from cdwork.model.arrays import frozen, sort_order, with_values
+from cdwork.model.keys import count_identities, keys_of, text_identities
 from cdwork.model.result import Result, Source
+from cdwork.model.steps import Step
 from cdwork.text.privacy import masked
 
 THIS = Text("This", "这一项")
@@ -36,6 +38,10 @@ class Corpus(Result):
         What `records` gives a copy of, without its index.
     whole
         If these words were drawn to stand for the themes of a larger corpus, that corpus.
+    keys
+        What `document_keys` gives, once it is settled. No later edit changes a document's key.
+    steps
+        The steps that made it, in order.
     """
 
     words: tuple[str, ...]
@@ -48,6 +54,8 @@ class Corpus(Result):
     whole: "Corpus | None" = None
     source: Source = field(default_factory=Source)
     record_table: pd.DataFrame | None = None
+    keys: np.ndarray | None = None
+    steps: tuple[Step, ...] = ()
 
     @property
     def records(self) -> pd.DataFrame | None:
@@ -69,6 +77,21 @@ class Corpus(Result):
         return pd.Index(range(1, rows + 1) if self.document_ids is None else self.document_ids, name="document")
 
     @cached_property
+    def document_keys(self) -> np.ndarray:
+        """A key for each document, made from its content. Saved choices name documents by these."""
+        if self.keys is not None:
+            return self.keys
+        contents = count_identities(self.words, self.need_documents())
+        if self.texts is not None:
+            contents = [text or counts for text, counts in zip(self.texts, contents, strict=True)]
+        own_ids = [""] * len(contents) if self.document_ids is None else self.document_ids
+        return frozen(keys_of(text_identities(contents, own_ids), self.record_table))
+
+    def keyed(self) -> Self:
+        """The same corpus with its keys settled, so that they outlast a change to its words."""
+        return self if self.documents is None or self.keys is not None else replace(self, keys=self.document_keys)
+
+    @cached_property
     def quoted_titles(self) -> tuple[str, ...] | None:
         """The titles as any output shows them: with personal details masked."""
         if self.record_table is None or "title" not in self.record_table:
@@ -84,12 +107,12 @@ class Corpus(Result):
         return replace(self, source=self.source.noting(*notes))
 
     def stating(self, *sentences: Text) -> Self:
-        """The same corpus, with a step added to its account for the methods paragraph."""
+        """The same corpus, with more said of its reading for the methods paragraph."""
         return replace(self, source=replace(self.source, account=self.source.account + sentences))
 
-    def edited(self, **options: Any) -> Self:
-        """The same corpus, remembering that these options of `edit` made it."""
-        return replace(self, source=replace(self.source, edits=(*self.source.edits, owned(options))))
+    def after(self, step: Step) -> Self:
+        """The same corpus, with the step that has just made it."""
+        return replace(self, steps=(*self.steps, step))
 
     def need_documents(self, purpose: Text = THIS) -> sparse.csr_array:
         """The document-word counts, or an error that says which export has them."""
@@ -151,6 +174,7 @@ class Corpus(Result):
             documents=self.need_documents()[rows],
             texts=None if self.texts is None else tuple(self.texts[row] for row in rows),
             document_ids=tuple(self.document_index[rows]),
+            keys=self.document_keys[rows],
             record_table=None if self.record_table is None else self.record_table.iloc[rows].reset_index(drop=True),
         )
 
@@ -167,7 +191,7 @@ class Corpus(Result):
         if self.whole is not None:
             return self.whole.top(n)
         if n >= len(self.words):
-            return replace(self, chosen=True).edited(top=n)
+            return replace(self, chosen=True).after(Step("edit", {"top": n}))
         basis = Text("most connected", "共现最多") if self.frequency is None else Text("most frequent", "最常见")
         note = Text(
             f"Kept the {n:,} {basis} of {len(self.words):,} words; the option top changes this.",
@@ -177,7 +201,8 @@ class Corpus(Result):
             f"Of {len(self.words):,} words, the {n:,} {basis} were kept.",
             f"从 {len(self.words):,} 个词中选取{basis.zh}的 {n:,} 个。",
         )
-        return replace(self.select(self.commonest(n)), chosen=True).noting(note).stating(stated).edited(top=n)
+        step = Step("edit", {"top": n}, account=stated)
+        return replace(self.keyed().select(self.commonest(n)), chosen=True).noting(note).after(step)
 
     def frequent(self, least: int) -> "Corpus":
         """The words in this many documents or more, which a network then takes as they are."""
@@ -205,7 +230,8 @@ class Corpus(Result):
             f"Of {len(self.words):,} words, the {len(kept):,} in {least:,} or more {self.source.unit}s were kept.",
             f"从 {len(self.words):,} 个词中选取频次不低于 {least:,} 的 {len(kept):,} 个。",
         )
-        return replace(self.select(kept), chosen=True).noting(note).stating(stated).edited(min_frequency=least)
+        step = Step("edit", {"min_frequency": least}, account=stated)
+        return replace(self.keyed().select(kept), chosen=True).noting(note).after(step)
 
     def _summary(self) -> list[str]:
         size, words = len(self.words), listing(self.words)

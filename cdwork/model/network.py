@@ -11,11 +11,14 @@ from scipy import sparse
 
 from cdwork.messages import InputError, Lang, Text, language_of
 from cdwork.model.arrays import frozen, sort_order, word_index
-from cdwork.model.corpus import Corpus
+from cdwork.model.corpus import THIS, Corpus
 from cdwork.model.result import Result, Source
+from cdwork.model.steps import Step
 
 if TYPE_CHECKING:
     import networkx as nx
+
+    from cdwork.topics.topic_model import TopicModel
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,6 +34,12 @@ class Network(Result):
     options, parent, notes
         The options of `cdwork.network` that built it, the network that they were applied to if it
         was not the corpus, and what the user should know about that step.
+    measure
+        The name of the measure behind the weights.
+    topic_model
+        The model of the whole corpus's documents, if one chose these words or found their themes.
+    steps
+        The steps that made it, in order.
     """
 
     words: tuple[Hashable, ...]
@@ -41,6 +50,9 @@ class Network(Result):
     parent: "Network | None" = None
     notes: tuple[Text, ...] = ()
     source: Source = field(default_factory=Source)
+    measure: str = "count"
+    topic_model: "TopicModel | None" = None
+    steps: tuple[Step, ...] = ()
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -116,6 +128,12 @@ class Network(Result):
     def whole(self) -> Corpus | None:
         """The corpus with all its words, drawn or not."""
         return None if self.corpus is None else self.corpus.whole or self.corpus
+
+    def need_documents(self, purpose: Text = THIS) -> Corpus:
+        """The whole corpus, or an error that says which export has documents."""
+        corpus = self.whole or Corpus((), source=self.source)
+        corpus.need_documents(purpose)
+        return corpus
 
     @property
     def document_count(self) -> int | None:

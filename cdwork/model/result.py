@@ -1,9 +1,7 @@
 """What every result has in common, and the account of where its data came from."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from html import escape
-from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Self
 
@@ -46,13 +44,11 @@ class Source:
     Attributes
     ----------
     notes, account
-        What the user should know, and the same steps as sentences for a methods paragraph.
+        What the user should know, and how the files were read as sentences for a methods paragraph.
     files, word_files
         The name and SHA-256 of each file of data, and of each file that gave words to drop, merge or keep whole.
     layout, unit
         The code for `kind`, such as "keywords"; and whether the documents are papers.
-    paths, options, edits
-        What `read` was given, and then each call of `edit`, so that a report can say how to repeat them.
     """
 
     name: str = "data"
@@ -63,9 +59,6 @@ class Source:
     unit: Text = field(default=DOCUMENT, repr=False)
     account: tuple[Text, ...] = field(default=(), repr=False)
     word_files: tuple[tuple[str, str], ...] = field(default=(), repr=False)
-    paths: tuple[Path, ...] = field(default=(), repr=False)
-    options: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
-    edits: tuple[Mapping[str, Any], ...] = field(default=(), repr=False, compare=False)
 
     def noting(self, *notes: Text) -> Self:
         return replace(self, notes=self.notes + notes)

@@ -14,6 +14,7 @@ from cdwork.evidence.stability import Confidence, confidence_of
 from cdwork.messages import InputError, Lang, Text, said
 from cdwork.methods.registry import method_name
 from cdwork.model import Network, Partition
+from cdwork.model.steps import dropped_words, merged_words
 from cdwork.options import checked
 from cdwork.plot.canvas import GREY, colours, label, theme_labels
 from cdwork.plot.examples import examples
@@ -106,9 +107,28 @@ def view(
 ) -> View:
     """Explore a partition: zoom, search, hide themes, and click a word or an edge.
 
-    Given a dict of partitions of one network, it switches between them. `confidence` is for the first, as in
-    `cdwork.themes`. The words keep the places and colours that they have in `like`, or else in the first, and those
-    whose theme differs from that one's are marked.
+    Parameters
+    ----------
+    part
+        A partition, or a dict of partitions of one network to switch between.
+    confidence
+        For the first partition, as in `cdwork.themes`.
+    like
+        The words keep the places and colours that they have in this partition, or else in the first. Those whose
+        theme differs from that one's are marked.
+    lang
+        "zh" or "en". By default it follows the words.
+
+    Returns
+    -------
+    View
+        Jupyter shows it, and `cdwork.save` writes it as a web page.
+
+    Examples
+    --------
+    >>> import networkx as nx, cdwork as cd
+    >>> view(cd.detect(nx.barbell_graph(3, 0)), lang="zh").lang
+    'zh'
     """
     parts = {"": part} if isinstance(part, Partition) else part
     if not (isinstance(parts, Mapping) and parts and all(isinstance(p, Partition) for p in parts.values())):
@@ -175,10 +195,9 @@ def _method(name: str, part: Partition, like: Partition, lang: str) -> dict[str,
 
 def _absent(net: Network) -> list[tuple[str, str, Any]]:
     """The words that a search will miss, each with the key of the reason and what that tells of it."""
-    found: list[tuple[str, str, Any]] = []
-    for step in net.source.edits:
-        found += [(masked(word), "dropped", "") for word in step.get("drop", ())]
-        found += [(masked(word), "merged", kept) for word, kept in step.get("synonyms", {}).items()]
+    steps = (net.whole or net).steps
+    found: list[tuple[str, str, Any]] = [(masked(word), "dropped", "") for word in dropped_words(steps)]
+    found += [(masked(word), "merged", kept) for word, kept in merged_words(steps).items()]
     if (whole := net.whole) is not None and whole is not net.corpus and whole.frequency is not None:
         rest = (each for each in whole.commonest(MOST_UNDRAWN) if whole.words[each] not in net.index)
         found += [(whole.words[each], "undrawn", int(whole.frequency[each])) for each in rest]

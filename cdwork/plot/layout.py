@@ -7,9 +7,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy import sparse
 
-from cdwork.methods.detection import prepared
 from cdwork.methods.igraph_methods import seeded
-from cdwork.methods.registry import as_igraph
+from cdwork.methods.registry import as_igraph, prepared
 from cdwork.model import Partition
 from cdwork.plot.canvas import em_width, label
 

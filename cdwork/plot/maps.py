@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.collections import LineCollection
 
 from cdwork.analysis import matrices, themes
+from cdwork.analysis.themes import link_of
 from cdwork.messages import Lang, Text
 from cdwork.model import Partition
 from cdwork.options import Count
@@ -234,7 +235,7 @@ def strategic(part: Partition, *, greyscale: bool = False, lang: Lang | None = N
     _scatter(axes, xy, radius.to_numpy(), looks[1 : len(table) + 1], texts, False)
     axes.axvline(xy[:, 0].mean(), color=GREY, lw=0.8, ls="--", zorder=0)
     axes.axhline(xy[:, 1].mean(), color=GREY, lw=0.8, ls="--", zorder=0)
-    link = whole.attrs["link"]
+    link = link_of(part)
     across = Text(f"Centrality = 10 × Σ outside links\nlink: {link}", f"向心度 = 10 × Σ 外部连接\n连接：{link.zh}")
     axes.set_xlabel(across.to(lang))
     axes.set_ylabel(Text("Density = 100 × Σ inside links / words", "密度 = 100 × Σ 内部连接 / 词数").to(lang))

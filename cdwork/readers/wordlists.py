@@ -58,6 +58,11 @@ def files_among(*given: Any) -> tuple[tuple[str, str], ...]:
     return tuple((path.name, checksum(path)) for path in paths)
 
 
+def word_files(**options: Any) -> dict[str, str]:
+    """The path of each of these options that is a file, so that a study can read it again."""
+    return {name: str(folders.as_paths(given)[0].resolve()) for name, given in options.items() if names_a_file(given)}
+
+
 def _items(option: str, given: Any) -> list[str]:
     if names_a_file(given):
         rows = [[*filter(None, row)] for row in _headed_rows(given)[1]]

@@ -7,12 +7,12 @@ import pandas as pd
 
 from cdwork.analysis.groups.differences import crosstab, distinctive, groups_of, shares
 from cdwork.analysis.groups.group_by import Groups
-from cdwork.analysis.literature.leaders import ROLES, has_names, leaders
-from cdwork.analysis.time.bursts import bursts
-from cdwork.analysis.time.evolution import evolution
+from cdwork.analysis.literature.leaders import ROLES, Leaders, Role, find_leaders, has_names
+from cdwork.analysis.time.bursts import Bursts, find_bursts
+from cdwork.analysis.time.evolution import Evolution, find_evolution
 from cdwork.analysis.time.periods import Periods, by_time, has_time, periods
 from cdwork.analysis.time.slices import slices
-from cdwork.analysis.time.trends import timeline, trends
+from cdwork.analysis.time.trends import Trends, find_trends, timeline
 from cdwork.messages import NOTHING, InputError, Text
 from cdwork.model import PAPER, Partition
 from cdwork.report.writeup import references
@@ -42,8 +42,8 @@ class Changes:
         return self.periods is not None and len(self.periods.labels) > 1
 
     @cached_property
-    def evolution(self) -> pd.DataFrame | Text:
-        """Its table, or the reason for having none."""
+    def evolution(self) -> Evolution | Text:
+        """Each period's themes, or the reason for having none."""
         dated = 0 if self.periods is None else int(self.periods.worded.sum())
         if not self.settings.periods and dated < 2 * FOR_A_PERIOD:
             return Text(
@@ -52,26 +52,38 @@ class Changes:
             )
         try:
             count = self.settings.periods or min(3, dated // FOR_A_PERIOD)
-            return evolution(self.part, periods=count, time_unit=self.settings.time_unit)
+            return find_evolution(self.part, periods=count, time_unit=self.settings.time_unit)
         except InputError as refusal:
             return refusal.text
+
+    @cached_property
+    def trends(self) -> Trends:
+        return find_trends(self.part, time_unit=self.settings.time_unit)
+
+    @cached_property
+    def bursts(self) -> Bursts:
+        return find_bursts(self.part, time_unit=self.settings.time_unit, seed=self.part.seed)
+
+    @cached_property
+    def leaders(self) -> dict[Role, Leaders]:
+        """The authors of reviews and posts are private people, so only those of papers are listed."""
+        if (corpus := self.part.network.whole) is None or corpus.source.unit != PAPER:
+            return {}
+        return {role: find_leaders(self.part, of=role, top=MOST_LEADERS) for role in ROLES if has_names(corpus, role)}
 
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:
         part, unit, found = self.part, self.settings.time_unit, {}
         if self.periods is not None and self.over_time:
-            found["periods"], found["trends"] = periods(part, time_unit=unit), trends(part, time_unit=unit)
+            found["periods"], found["trends"] = periods(part, time_unit=unit), self.trends.table
             found["shares"] = shares(part, self.periods).rename(columns={"group": "period"})
-            found["bursts"] = bursts(part, time_unit=unit, seed=part.seed)
+            found["bursts"] = self.bursts.table
             found["timeline"] = timeline(part, time_unit=unit)
-            if isinstance(self.evolution, pd.DataFrame):
-                found["evolution"] = self.evolution
+            if isinstance(self.evolution, Evolution):
+                found["evolution"] = self.evolution.table
         if (by := self.settings.by) is not None:
             found["crosstab"], found["distinctive"] = crosstab(part, by=by), distinctive(part, by=by)
-        # The authors of reviews and posts are private people, so only those of papers are listed.
-        if (corpus := part.network.whole) is not None and corpus.source.unit == PAPER:
-            found |= {role: leaders(part, of=role, top=MOST_LEADERS) for role in ROLES if has_names(corpus, role)}
-        return found
+        return found | {str(role): leading.table for role, leading in self.leaders.items()}
 
     def account(self, cite: Citations) -> Iterator[Text]:
         """These analyses, as sentences of the methods paragraph."""
@@ -95,8 +107,8 @@ class Changes:
                 f"突现词用 Kleinberg 两状态模型{cite(references.BURSTS)}识别，"
                 "并按 cdwork 自行设计的方法，与 199 次随机置换日期所得的最强突现相比较。",
             )
-        if "evolution" in self.tables:
-            names = list(self.tables["evolution"].attrs["periods"])
+        if "evolution" in self.tables and isinstance(self.evolution, Evolution):
+            names = list(self.evolution.period_sizes)
             yield Text(
                 f"Themes were found again in each of the periods {', '.join(names)}, and those of neighbouring "
                 f"periods were linked by the words that they share {cite(references.EVOLUTION)}.",

@@ -12,22 +12,26 @@ from cdwork.messages import Text, said, speaking
 from cdwork.methods.registry import METHODS
 from cdwork.options import declared
 from cdwork.plot.outlines import outlined
-from cdwork.report import contents, places
+from cdwork.report import contents
 from cdwork.report.blocks import Block, numbered
-from cdwork.report.chain import analyse, settings_of
 from cdwork.report.folder import CHAPTER, PAGE, own_file, publish_report
 from cdwork.report.render import notebook
 from cdwork.report.results import Results
 from cdwork.report.sections import CHAPTERS
 from cdwork.settings import OPTIONS, Settings
+from cdwork.steps.plan import shorthand
+from cdwork.steps.run import run
+from cdwork.workspace import input_places
 from cdwork.workspace.safe_writing import destination, staging
+from cdwork.workspace.study import Study
 
 
 class Report:
     """A report on a partition. Each method shows some of its sections, and `save` writes them all to a folder.
 
     Given a path, a corpus or a network, it takes the steps that remain; given nothing, it reads the workspace's
-    data/raw, or else the sample. The options are those of `cdwork.Settings`, and any of the method's own.
+    data/raw, or else the sample. A `Study` has its own folder and options.
+    The options are those of `cdwork.Settings`, and any of the method's own.
 
     Attributes
     ----------
@@ -38,10 +42,12 @@ class Report:
     """
 
     def __init__(self, input: Any = None, **options: Any) -> None:
+        if isinstance(input, Study):
+            input, options = run(input), input.settings.reporting | options
         asked = _settings(input, options)
         with speaking(asked.lang):
-            self.partition = analyse(asked)
-            self.settings = settings_of(self.partition, asked)
+            self.partition = run(asked)
+            self.settings = Settings.of(shorthand(self.partition.steps) | asked.reporting)
             self._results = Results(self.partition, self.settings)
         self.folder = workspace.output_folder(asked.output_dir)
         self._chapters: dict[str, list[Block]] = {}
@@ -81,7 +87,7 @@ class Report:
             for name, data in files.items():
                 (stage / name).write_bytes(data)
             notes = publish_report(stage, self.folder, read)
-        places.remember(self.settings, read)
+        input_places.remember(self.settings, read)
         # The notebook keeps what is printed, and a whole path often holds its owner's name.
         folder = destination(self.folder)
         where = (
@@ -94,7 +100,7 @@ class Report:
             f"Saved in {where}. Open {PAGE} there, or {draft} for a draft chapter.",
             f"结果已保存到 {where}。请打开其中的 {PAGE}；{draft} 是论文章节的初稿。",
         )
-        for note in filter(None, (self._results.on_sample, saved, *notes)):
+        for note in filter(None, (self._results.on_sample, *self.partition.unsettled, saved, *notes)):
             print(said(note, self._results.lang))
 
     def _ipython_display_(self) -> None:

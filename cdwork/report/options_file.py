@@ -1,45 +1,30 @@
 """options.yaml: a report's settings, written so that they give it again and name no folder on this computer."""
 
-import datetime
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pandas as pd
 import yaml
 
 from cdwork import workspace
 from cdwork.messages import NOTHING, Text, listing
-from cdwork.report import places
+from cdwork.model.steps import IN_PYTHON, plain
 from cdwork.settings import OPTIONS, Settings
-
-IN_PYTHON = "(made in Python)"  # for what YAML cannot hold; no option takes it, so it cannot pass unnoticed
+from cdwork.workspace import input_places
 
 
 def written(settings: Settings) -> dict[str, Any]:
     """Every option as a plain value, but for the folder to write to."""
-    values = {name: _plain(getattr(settings, name)) for name in OPTIONS if name != "output_dir"}
+    values = {name: plain(getattr(settings, name)) for name in OPTIONS if name != "output_dir"}
     if isinstance(settings.input, list):
         stood_in = list(map(Path, settings.input)) == workspace.default_input() == workspace.sample()
-        values["input"] = None if stood_in else list(places.named(settings.input))
-    if folder := places.model_folder(settings):
-        (values["vectors"],) = places.named(folder)
-    elif not isinstance(settings.vectors, str | None):
-        values["vectors"] = IN_PYTHON
+        values["input"] = None if stood_in else list(input_places.named(settings.input))
+    for step in values["steps"] or ():
+        step.pop("files", None)  # the step holds their words
+    for options in input_places.with_vectors(values):
+        if folder := input_places.model_folder(options["vectors"]):
+            (options["vectors"],) = input_places.named(folder)
     return values
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, Mapping | pd.Series):
-        return {_plain(name): _plain(each) for name, each in value.items()}
-    if isinstance(value, list | tuple | range | set):
-        return [_plain(each) for each in (sorted(value) if isinstance(value, set) else value)]
-    if isinstance(value, np.generic):
-        return value.item()
-    if isinstance(value, str | datetime.date):
-        return str(value)
-    return value if isinstance(value, int | float | None) else IN_PYTHON
 
 
 def how_to_repeat(settings: Settings) -> Text:
@@ -67,6 +52,7 @@ def as_yaml(values: Mapping[str, Any], lang: str, remarks: list[str]) -> str:
     """Plain values, each under its help."""
     lines = [f"# {remark}\n" for remark in remarks]
     for name, value in values.items():
-        line = yaml.safe_dump({name: value}, allow_unicode=True, sort_keys=False)
+        compact = None if name == "steps" and value else False  # a theme's words then share a line
+        line = yaml.safe_dump({name: value}, allow_unicode=True, sort_keys=False, default_flow_style=compact)
         lines.append(f"\n# {OPTIONS[name].help.to(lang)}\n{line}")
     return "".join(lines)

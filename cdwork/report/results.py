@@ -4,17 +4,16 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from cdwork import plot, workspace
 from cdwork.analysis.all_tables import tables
-from cdwork.evidence.comparison import applicable, attempt, compare
-from cdwork.evidence.resampling import SIGNIFICANCE, STABILITY
+from cdwork.evidence.comparison import Comparison, applicable, attempt, compare_results
 from cdwork.evidence.significance import Significance, significance
 from cdwork.evidence.stability import Stability, stability
-from cdwork.evidence.sweep import sweep
+from cdwork.evidence.sweep import swept
 from cdwork.messages import InputError, Text, language
+from cdwork.methods.families.family import SIGNIFICANCE, STABILITY
 from cdwork.methods.registry import METHODS
 from cdwork.model import Partition
 from cdwork.plot.canvas import Figure
@@ -26,8 +25,7 @@ from cdwork.settings import Settings
 # Work is counted from the input's size, never from a clock, so that every machine gives the same report.
 # A unit is roughly a second on a laptop.
 BUDGET = 20
-FULL_RUNS, FEWEST_RUNS = 100, 10
-LEARNT_RUNS = 30  # each learns the themes afresh, which takes far longer than a network
+FEWEST_RUNS = 10
 FULL_SHUFFLES, FEWEST_SHUFFLES = 199, 39
 MOST_SWEPT_WORDS, MOST_COMPARED_EDGES = 500, 50_000
 
@@ -38,6 +36,9 @@ TOO_SLOW = Text(
 FEW_SETTINGS = Text(
     "To save time, only a few settings were tried. In Python, cdwork.sweep tries them all.",
     "为节省时间，只尝试了少数几种设置。在 Python 中调用 cdwork.sweep 可尝试全部设置。",
+)
+OTHER_WORDS = Text(
+    "Its themes need other words than this network has.", "它的主题需要另选一批词来表示，无法在这个网络上比较。"
 )
 SAMPLE_STAMP = Text("sample data", "示例数据")
 
@@ -59,7 +60,7 @@ class Results:
 
     @cached_property
     def stability(self) -> Stability | None:
-        full = LEARNT_RUNS if self.part.from_documents else FULL_RUNS
+        full = self.part.family.usual_runs
         runs = self._repeats("runs", full, FEWEST_RUNS, Text("stability check", STABILITY.zh))
         return self._checked(stability, runs=runs) if runs else None
 
@@ -73,8 +74,7 @@ class Results:
     @cached_property
     def sweep(self) -> pd.DataFrame | None:
         """Other settings' results. As everywhere in a report, a lone word is not counted as a theme."""
-        # The settings of the network have no bearing on themes that were learnt from the documents.
-        if self.corpus is None or self.part.from_documents or not self.corpus.cooccurrence.nnz:
+        if self.corpus is None or not self.part.family.depends_on or not self.corpus.cooccurrence.nnz:
             return None
         few: dict[str, Any] = {}
         if len(self.net.words) > MOST_SWEPT_WORDS:
@@ -83,8 +83,8 @@ class Results:
                 "measures": ["excess"] if self.corpus.frequency is None else ["excess", "ochiai"],
                 "levels": (10, 20),
             }
-        table = sweep(self.corpus, seed=self.part.seed, **few)
-        return table.assign(communities=table.attrs["themes"])
+        table = swept(self.net, seed=self.part.seed, **few)
+        return table.assign(communities=table.pop("themes"))
 
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -103,7 +103,9 @@ class Results:
         for name in applicable(self.net) if self.settings.compare else ():
             if name not in found:
                 slow = self.net.edge_count > MOST_COMPARED_EDGES and METHODS[name].cost > 1
-                found[name] = TOO_SLOW if slow else attempt(self.net, name, self.part.seed)
+                found[name] = other = TOO_SLOW if slow else attempt(self.net, name, self.part.seed)
+                if isinstance(other, Partition) and other.network.words != self.net.words:
+                    found[name] = OTHER_WORDS
         return found
 
     @property
@@ -111,9 +113,13 @@ class Results:
         return {name: part for name, part in self.attempts.items() if isinstance(part, Partition)}
 
     @cached_property
+    def compared(self) -> Comparison:
+        return compare_results(self.partitions)
+
+    @cached_property
     def comparison(self) -> pd.DataFrame:
         """Each method's scores, with its themes and its lone words counted apart."""
-        table, parts = compare(self.partitions).drop(columns="communities"), self.partitions.values()
+        table, parts = self.compared.table.drop(columns="communities"), self.partitions.values()
         table.insert(0, "themes", [part.theme_count for part in parts])
         table.insert(1, "alone", [int((~part.in_theme).sum()) for part in parts])
         return table
@@ -138,22 +144,11 @@ class Results:
             figure.stamp(SAMPLE_STAMP.to(self.lang))
         return Drawing(figure)
 
-    @cached_property
-    def _replay_work(self) -> float:
-        """Counting, weighing and detecting once."""
-        work = self.net.edge_count * 3e-6 * METHODS[self.part.method].cost
-        if self.corpus is not None:
-            work += self.corpus.cooccurrence.nnz * 1e-7
-        if self.corpus is not None and self.documented:
-            lengths = np.diff(self.corpus.present.indptr).astype(float)
-            work += (lengths**2).sum() * 2e-9 + lengths.sum() * 5e-8 + len(lengths) * 8e-7
-        return work
-
     def _repeats(self, option: str, full: int, fewest: int, check: Text) -> int:
         if (asked := getattr(self.settings, option)) is not None:
             return asked
-        affordable = int(BUDGET / max(self._replay_work, 1e-9))
-        if affordable >= full or self.part.from_documents:  # whose work is bounded by a sample
+        affordable = int(BUDGET / max(self.part.family.work(self.part), 1e-9))
+        if affordable >= full:
             return full
         count = max(affordable, fewest) if 3 * affordable >= fewest else 0
         done = Text(f"ran {count} times instead of {full}", f"只运行了 {count} 次（通常为 {full} 次）")

@@ -3,14 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import replace
+from typing import TYPE_CHECKING
 from unicodedata import normalize
 
-import numpy as np
-from scipy import sparse
-
-from cdwork.model import Corpus, without_diagonal
 from cdwork.text.tokens import Tokens
+
+if TYPE_CHECKING:
+    from cdwork.model import Corpus
 
 JOINT = re.compile(r"(?<=[^\W\d])[\s‐–-]+(?=\w)|(?<=\d)[\s‐–-]+(?=[^\W\d])")  # not between numbers: 1-2 is no 12
 ENDINGS = (
@@ -63,21 +62,6 @@ NO_PLURAL = {
 COUNTED = {"topics", "clinics", "metrics", "critics", "fabrics", "antibiotics", "characteristics"}  # unlike economics
 
 
-def with_merges(corpus: Corpus, merges: dict[str, str]) -> Corpus:
-    """The corpus with each variant's counts given to the word that replaces it."""
-    names = [merges.get(word, word) for word in corpus.words]
-    words = tuple(dict.fromkeys(word for word in (*corpus.words, *names) if word not in merges))
-    position = {word: n for n, word in enumerate(words)}
-    targets = np.array([position[name] for name in names], dtype=np.int32)
-    sources = np.arange(len(names), dtype=np.int32)
-    into = sparse.csr_array((np.ones(len(names)), (sources, targets)), shape=(len(names), len(words)))
-    if corpus.documents is not None:
-        return replace(corpus, words=words, documents=corpus.documents @ into)
-    pairs = without_diagonal((into.T @ corpus.cooccurrence @ into).tocsr())
-    counts = None if corpus.word_counts is None else corpus.word_counts @ into
-    return replace(corpus, words=words, pair_counts=pairs, word_counts=counts)
-
-
 def one_spelling(tokens: Tokens, plurals: bool = True) -> tuple[Tokens, dict[str, str]]:
     """Merge the words that differ only in case, hyphens or number, and say which became which.
 
@@ -97,7 +81,7 @@ def one_spelling(tokens: Tokens, plurals: bool = True) -> tuple[Tokens, dict[str
     return (tokens.renamed(merges.get(word, word) for word in tokens.words) if merges else tokens), merges
 
 
-def respelt(corpus: Corpus, typed: Collection[str]) -> dict[str, str]:
+def respelt(corpus: "Corpus", typed: Collection[str]) -> dict[str, str]:
     """The word that each of these would have been merged into on reading, so that "cities" still finds "city"."""
     wanted = _keys(typed) if corpus.source.layout in ("keywords", "text") else {}
     held = {key: word for word, key in _keys(corpus.words).items()} if wanted else {}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -75,6 +76,7 @@ def distinct_documents(corpus: Corpus) -> DistinctDocuments:
     )
 
 
+@lru_cache(maxsize=100_000)  # each edit of a corpus asks for nearly the same words again
 def _parts(word: str) -> Sequence[str]:
     """高校贫困生 and 贫困大学生 are different keywords, but they meet in 贫困."""
     if word.isascii():
@@ -95,20 +97,44 @@ def _characters(words: list[str]) -> sparse.csr_array:
     return tokens.renamed(each if HAN.match(each) else "" for each in tokens.words).matrix().astype(np.float32)
 
 
-def features(counts: sparse.csr_array, ingredients: tuple[sparse.csr_array, ...]) -> sparse.csr_array:
-    """Rows of length 1, in which the words, their parts and their characters weigh the same."""
-    blocks = [counts, *(counts @ each for each in ingredients)]
-    return _unit_rows(sparse.hstack([_unit_rows(_tfidf(block)) for block in blocks], format="csr"))
+def features(documents: DistinctDocuments, known: np.ndarray | None = None) -> sparse.csr_array:
+    """Rows of length 1, in which the words, their parts and their characters weigh the same.
+
+    If only some rows are `known`, a feature's rarity is that among them.
+    """
+    blocks = []
+    for counts in _blocks(documents):
+        weights, shared = _tfidf(counts, known)
+        # What only one document has cannot tie it to another, so it weighs nothing.
+        weights.data *= shared
+        weights.eliminate_zeros()
+        blocks.append(_unit_rows(weights))
+    return _unit_rows(sparse.hstack(blocks, format="csr"))
 
 
-def _tfidf(counts: sparse.csr_array) -> sparse.csr_array:
-    """What only one document has cannot tie it to another, so it weighs nothing."""
-    held = np.bincount(counts.indices, minlength=counts.shape[1])
-    rarity = np.where(held > 1, np.log((counts.shape[0] + 1) / np.maximum(held, 1)), 0).astype(np.float32) ** RARITY
+def familiarity(documents: DistinctDocuments, known: np.ndarray) -> np.ndarray:
+    """The length that each row of `features` would have, had what the known documents lack counted towards it."""
+    shares, present = np.zeros((2, len(known)))
+    for counts in _blocks(documents):
+        weights, shared = _tfidf(counts, known)
+        whole, part = (np.bincount(entry_rows(weights), weights.data**2 * each, len(known)) for each in (1, shared))
+        shares += part / np.maximum(whole, 1e-9)
+        present += whole > 0
+    return np.sqrt(shares / np.maximum(present, 1))
+
+
+def _blocks(documents: DistinctDocuments) -> list[sparse.csr_array]:
+    return [documents.counts, *(documents.counts @ each for each in documents.ingredients)]
+
+
+def _tfidf(counts: sparse.csr_array, known: np.ndarray | None) -> tuple[sparse.csr_array, np.ndarray]:
+    """The weights, and for each whether several of the known documents have its feature."""
+    counted = counts if known is None else counts[known]
+    held = np.bincount(counted.indices, minlength=counts.shape[1])
+    rarity = np.log((counted.shape[0] + 1) / np.maximum(held, 1)).astype(np.float32) ** RARITY
     values = (1 + np.log(np.maximum(counts.data, 1))) * rarity[counts.indices]
     weights = sparse.csr_array((values, counts.indices.copy(), counts.indptr.copy()), shape=counts.shape)
-    weights.eliminate_zeros()
-    return weights
+    return weights, (held > 1)[counts.indices]
 
 
 def _unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:

@@ -1,7 +1,6 @@
 """Sentence vectors, which a user may add to the words."""
 
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,7 +10,6 @@ from cdwork.model import Corpus
 from cdwork.topics.start import unit
 
 COMPONENTS = 96
-_encoded: WeakKeyDictionary[Corpus, dict[str, np.ndarray]] = WeakKeyDictionary()
 
 
 def sentence_vectors(corpus: Corpus, given: Any) -> np.ndarray:
@@ -19,10 +17,7 @@ def sentence_vectors(corpus: Corpus, given: Any) -> np.ndarray:
     if hasattr(given, "encode") and not isinstance(given, str):
         return np.asarray(given.encode(_texts(corpus)), np.float32)
     if isinstance(given, str) or hasattr(given, "__fspath__"):
-        known = _encoded.setdefault(corpus, {})
-        if (name := str(given)) not in known:
-            known[name] = sentence_vectors(corpus, _model(name))
-        return known[name]
+        return sentence_vectors(corpus, _model(str(given)))
     try:
         vectors = np.asarray(given, np.float32)
     except (TypeError, ValueError):

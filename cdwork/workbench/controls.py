@@ -69,9 +69,3 @@ class Tab:
     def on_change(self, control: Any, action: Callable[[Any], Any], errors: w.HTML) -> Any:
         control.observe(lambda change: self.page.act(lambda: action(change["new"]), errors), "value")
         return control
-
-    def option(self, name: str, control: Any, errors: w.HTML, insist: bool = False) -> Any:
-        """A control that sets one option. Its `0` or `None` stands for the default."""
-        return self.on_change(
-            control, lambda value: self.session.choose(insist=insist, **{name: value or None}), errors
-        )

@@ -1,20 +1,20 @@
 """Picking or uploading files, seeing what they were taken to be, and correcting that."""
 
+from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 import ipywidgets as w
 
-import cdwork as cd
 from cdwork import workspace
-from cdwork.messages import Text, said
+from cdwork.messages import InputError, Text, listing, said
 from cdwork.readers.read_options import KINDS, Kind
 from cdwork.workbench.controls import AUTOMATIC, Page, Tab, heading, offer, row, styled, text
 from cdwork.workbench.jupyter_lab import MOST_UPLOAD_BYTES
 from cdwork.workspace.safe_writing import publish, staging
 
-SAMPLES = {
+SAMPLES: dict[Literal["papers", "reviews"], Text] = {
     "papers": Text("Sample: generated papers", "示例：模拟文献"),
     "reviews": Text("Sample: reviews", "示例：评论"),
 }
@@ -35,6 +35,17 @@ class DataPanel(Tab):
         self.files = self.on_change(w.SelectMultiple(rows=5), self._pick, self.faults)
         self.upload = w.FileUpload(multiple=True, description=said(Text("Upload", "上传文件")))
         self.on_change(self.upload, self._store, self.faults)
+        self.acts = row(
+            self.button(Text("New study", "新建研究"), lambda: self.session.begin(self._picked()), self.faults),
+            self.button(
+                Text("Add to this study", "加入当前研究"), lambda: self.session.add(self._picked()), self.faults
+            ),
+            self.button(
+                Text("Replace its files", "替换当前数据"), lambda: self.session.use(self._picked()), self.faults
+            ),
+        )
+        self.changed = styled(w.HTML(), "cd-hint")
+        self.update = self.button(Text("Use the new version", "改用新版本"), self._update, self.faults)
         self.account = styled(w.HTML(), "cd-account")
         typed: dict[str, Any] = {"continuous_update": False, "placeholder": said(AUTOMATIC)}
         self.mends = {
@@ -48,23 +59,28 @@ class DataPanel(Tab):
             styled(w.HTML(text(HINT).format(MOST_UPLOAD_BYTES // 10**6)), "cd-hint"),
             self.files,
             row(self.upload, self.button(Text("Look again", "刷新"), self.session.refresh, self.faults)),
+            self.acts,
             self.faults,
+            self.changed,
+            self.update,
             self.standing,
             self.account,
             heading(Text("If that is wrong", "如果识别有误")),
-            *(self.option(name, control, mending) for name, control in self.mends.items()),
+            *(self.on_change(control, partial(self._mend, name), mending) for name, control in self.mends.items()),
             mending,
         ]
 
     def show(self) -> None:
-        given = self.session.options.get("input", [])
-        chosen = tuple(map(str, given if isinstance(given, list) else [given]))
-        names = dict.fromkeys([*(f"data/raw/{path.name}" for path in workspace.raw_files()), *chosen])
-        self.files.options = [(name.removeprefix("data/raw/"), name) for name in names if name not in _samples()] + [
-            (said(SAMPLES[which]), name) for name, which in _samples().items()
-        ]
-        self.files.value = chosen
-        options, data = self.session.options, self.session.read
+        study, data = self.session.study, self.session.read
+        self._offer_files(self.files.value)
+        self.acts.layout.display = "none" if study is None else None
+        names = [] if study is None else [path.name for path in study.changed_originals().values()]
+        changed = Text(
+            f"The study has its own copy of {listing(names)}, and the original has changed since.",
+            f"这项研究使用的是 {listing(names, separator='、')} 的副本，而原文件此后有了改动。",
+        )
+        self.changed.value, self.update.layout.display = (text(changed), None) if names else ("", "none")
+        options = {} if study is None else study.state.steps[0].options
         kinds = [(KINDS.get(kind, LINES), kind) for kind in get_args(Kind) if kind != "auto"]
         offer(self.mends["kind"], [(AUTOMATIC, ""), *kinds], options.get("kind"))
         encodings = dict.fromkeys([*ENCODINGS, options.get("encoding", "utf-8")])
@@ -79,13 +95,30 @@ class DataPanel(Tab):
         self.account.value = "" if data is None else data._repr_html_()
         self.standing.value = text(self.session.fault or "") if self.session.part is None else ""
 
+    def _offer_files(self, chosen: tuple[str, ...]) -> None:
+        own = [(path.name, f"data/raw/{path.name}") for path in workspace.raw_files()]
+        offered = [*own, *((said(title), str(workspace.sample(which)[-1])) for which, title in SAMPLES.items())]
+        if list(self.files.options) != offered:
+            self.files.options = offered
+        self.files.value = tuple(value for _, value in offered if value in chosen)
+
     def _pick(self, names: tuple[str, ...]) -> None:
-        for name in set(names) & _samples().keys():  # copied, so that the options file names a file of the workspace
-            if not (path := workspace.root() / name).exists():
-                with staging(path.parent) as stage:
-                    (stage / path.name).write_bytes(cd.sample(_samples()[name])[-1].read_bytes())
-                    publish(stage, path.parent)
-        self.session.use(list(names))
+        """Where there is work to keep, the user says what the files are for."""
+        if names and self.session.is_blank:
+            self.session.begin(names)
+
+    def _picked(self) -> list[str]:
+        if not self.files.value:
+            raise InputError("Pick a file in the list first.", "请先在列表中选择文件。")
+        return list(self.files.value)
+
+    def _update(self) -> None:
+        study = self.session.need_study()
+        changed = study.changed_originals()
+        self.session.use([changed.get(path, path) for path in study.inputs])
+
+    def _mend(self, name: str, value: str) -> None:
+        self.session.reading(**{name: value or None})
 
     def _store(self, uploads: tuple[Any, ...]) -> None:
         """An upload never replaces another file of its name."""
@@ -102,9 +135,5 @@ class DataPanel(Tab):
                     (stage / path.name).write_bytes(content)
                     publish(stage, folder)
             names.append(f"data/raw/{path.name}")
-        self.session.use(names)
-
-
-def _samples() -> dict[str, Any]:
-    """Where each sample lies in a workspace."""
-    return {f"data/samples/{cd.sample(which)[-1].name}": which for which in SAMPLES}
+        self._offer_files(tuple(names))
+        self._pick(tuple(names))

@@ -1,6 +1,7 @@
 """`app`: lays the panels out, and keeps what they show true to the session."""
 
 from collections.abc import Callable
+from functools import partial
 from importlib.resources import files
 from os import PathLike
 from typing import Any
@@ -10,16 +11,17 @@ import ipywidgets as w
 from cdwork import workspace
 from cdwork.messages import NOTHING, InputError, Lang, Text, counted, joined, language, said, speaking
 from cdwork.options import checked
-from cdwork.report.folder import OPTIONS_FILE
 from cdwork.workbench import result_tabs
 from cdwork.workbench.controls import Tab, row, styled, text
 from cdwork.workbench.data_panel import DataPanel
-from cdwork.workbench.python_code import python_code
+from cdwork.workbench.python_code import code_of
 from cdwork.workbench.report_panel import ReportPanel
 from cdwork.workbench.session import Session
 from cdwork.workbench.steps_panel import StepsPanel
+from cdwork.workbench.study_panel import StudyPanel
 from cdwork.workbench.themes_panel import ThemesPanel
 from cdwork.workbench.words_panel import WordsPanel
+from cdwork.workspace.saved_options import OPTIONS_FILE
 
 WORKING = Text("Working…", "正在计算……")
 START = Text("Pick or upload a file on the left, or try a sample.", "请在左侧选择或上传文件，也可以先试试示例。")
@@ -27,21 +29,50 @@ RESULTS = Text("Network", "网络"), Text("Documents", "文档"), Text("Python",
 
 
 @checked
-def app(options: str | PathLike[str] | None = None, *, lang: Lang | None = None) -> "Workbench":
+def app(
+    options: str | PathLike[str] | None = None, *, study: str | None = None, lang: Lang | None = None
+) -> "Workbench":
     """The workbench: a page for JupyterLab on which to go from files to a report with no code.
 
-    Each choice is saved as it is made in the `options` file, by default the workspace's options.yaml, and the page
-    starts from that file. ``cdwork report -f options.yaml`` gives the same report.
+    Each choice is saved in the open study as it is made.
+
+    Parameters
+    ----------
+    options
+        A file of options to open as a study. The workspace's options.yaml is opened so once, unasked.
+    study
+        The name of the study to open. By default it is the one that was last open.
+    lang
+        "zh" or "en". By default it follows the system.
+
+    Returns
+    -------
+    Workbench
+        Jupyter shows it.
+
+    Examples
+    --------
+    >>> app(lang="zh").lang
+    'zh'
     """
-    return Workbench(Session(workspace.root() / OPTIONS_FILE if options is None else workspace.output_file(options)))
+    file = workspace.root() / OPTIONS_FILE if options is None else workspace.output_file(options)
+    session = Session()
+    return Workbench(session, partial(session.start, file, study, asked=options is not None))
 
 
 class Workbench:
-    def __init__(self, session: Session) -> None:
-        self.session, self.lang = session, language()
+    def __init__(self, session: Session, start: Callable[[], None]) -> None:
+        self.session, self.start, self.lang = session, start, language()
         self._acting, self._started, self._network = True, False, result_tabs.NetworkFrame()
         self.themes = ThemesPanel(self)
-        self.panels: list[Tab] = [DataPanel(self), WordsPanel(self), self.themes, ReportPanel(self), StepsPanel(self)]
+        self.panels: list[Tab] = [
+            DataPanel(self),
+            WordsPanel(self),
+            self.themes,
+            ReportPanel(self),
+            StepsPanel(self),
+            StudyPanel(self),
+        ]
         self.left = w.Tab(
             [w.VBox(each.children) for each in self.panels], titles=[said(each.title) for each in self.panels]
         )
@@ -65,7 +96,7 @@ class Workbench:
         from IPython.display import display
 
         display(self.page)
-        self.act(self.session.refresh if self._started else self.session.start, self.errors)
+        self.act(self.session.refresh if self._started else self.start, self.errors)
         self._started = True
 
     def _button(self, label: Text, action: Callable[[], Any]) -> w.Button:
@@ -104,7 +135,8 @@ class Workbench:
     def _show(self) -> None:
         """Only the tabs in front are brought up to date, and the themes, on which the documents depend."""
         part, front = self.session.part, self.right.selected_index
-        self.status.value, self.undo.disabled = text(self._summary()), not self.session.history
+        study = self.session.study
+        self.status.value, self.undo.disabled = text(self._summary()), study is None or len(study.file.states()) < 2
         results = dict.fromkeys(range(len(RESULTS)), "")
         try:
             for panel in {self.themes, self.panels[self.left.selected_index]}:
@@ -112,7 +144,7 @@ class Workbench:
             if part is None:
                 results[front] = f'<p class="cd-empty">{text(self.session.fault or START)}</p>'
             elif front == 2:
-                results[front] = f"<pre>{text(python_code(self.session.options))}</pre>"
+                results[front] = f"<pre>{text(code_of(self.session.need_study(), part))}</pre>"
             else:
                 results[front] = (
                     result_tabs.typical_documents(part, self.themes.chosen) if front else self._network.of(part)
@@ -132,8 +164,10 @@ class Workbench:
             else NOTHING
         )
         found = Text(
-            f"{net.source.name} · {among}{counted(part.theme_count, 'theme')} · {part.title}.",
-            f"{net.source.name} · {among.zh}{part.theme_count:,} 个主题 · {part.title.zh}。",
+            f"{session.need_study().name} · {among}{counted(part.theme_count, 'theme')} · {part.title}.",
+            f"{session.need_study().name} · {among.zh}{part.theme_count:,} 个主题 · {part.title.zh}。",
         )
-        partly = Text("⚠ A revision no longer applies; see Themes.", "⚠ 有一项调整已不适用，请查看“主题”页。")
-        return joined([found, partly if session.fault else "", session.note or ""])
+        partly = Text(
+            "⚠ A name or a revision needs seeing to, under Themes.", "⚠ 有名称或调整需要处理，请查看“主题”页。"
+        )
+        return joined([found, partly if part.unsettled else "", session.note or ""])

@@ -1,27 +1,23 @@
-"""The user's choices, and what cdwork's public functions make of them. It knows nothing of widgets."""
+"""The open study, and what its steps give. It knows nothing of widgets."""
 
-import copy
-from collections.abc import Callable
+import json
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import cdwork as cd
 from cdwork import workspace
 from cdwork.messages import InputError, Text
-from cdwork.model import Corpus, Network, Partition
-from cdwork.settings import DEFAULTS, Settings, is_default
-from cdwork.workbench.storing import OptionsFile
+from cdwork.model import Corpus, Network, Partition, Step
+from cdwork.steps import plan, version2_workbench
+from cdwork.steps.runner import Runner
+from cdwork.workspace import study_archive, study_inputs
+from cdwork.workspace.manifest import checksum
+from cdwork.workspace.safe_writing import publish, staging
+from cdwork.workspace.study import STUDIES, Study, studies
 
-EDITING = ("where", "leave_out", "drop", "synonyms")  # these need no new reading of the files
-REVISING = ("names", "merge", "split", "move")
-# These outlive a change of input.
-OF_ANY_DATA = ("lang", "output_dir", "seed", "runs", "shuffles", "compare", "greyscale")
-
-
-class Choices(NamedTuple):
-    options: dict[str, Any]
-    declined: list[str]
+MEMORY = ".workbench.json"  # which study was open, and which options files have been made into studies
 
 
 class Session:
@@ -29,121 +25,179 @@ class Session:
     Attributes
     ----------
     read, edited, part
-        The files as read, then with documents and words chosen, then its revised themes. Each is None if its step,
-        or an earlier one, failed.
+        The study's files as read, then after every edit, and its themes. Each is None if its steps failed.
     fault
-        Why they failed, or why a revision no longer applies.
-    applied
-        How many of the revisions `part` has. It stops short of one that no longer applies.
+        Why they failed.
     """
 
-    def __init__(self, path: Path) -> None:
-        self.file, self.choices, self.history = OptionsFile(path), Choices({}, []), list[Choices]()
+    def __init__(self) -> None:
+        self.study: Study | None = None
         self.read: Corpus | Network | None = None
         self.edited: Corpus | Network | None = None
         self.part: Partition | None = None
         self.fault: Text | None = None
         self.note: Text | None = None
-        self.applied = 0
-        self._steps: dict[str, tuple[Any, Any]] = {}
+        self._runner, self._memory = Runner(), workspace.root().resolve() / STUDIES / MEMORY
 
-    @property
-    def options(self) -> dict[str, Any]:
-        return self.choices.options
+    def start(self, options: Path, name: str | None = None, asked: bool = False) -> None:
+        """Open the named study; or that of an options file, if it is new or was `asked` for; or else the last one."""
+        memory, names = self._remembered(), studies()
+        if name is None and options.is_file():
+            digest, made = checksum(options), memory.get("made", {})
+            if digest not in made or (asked and made[digest] not in names):
+                name = self._adopted(options)
+                self._remember(made=made | ({digest: name} if name else {}))
+            elif asked:
+                name = made[digest]
+        name = name or next((each for each in (memory.get("open"), *names) if each in studies()), None)
+        if name is not None:
+            self.open(Study(name))
 
-    def start(self) -> None:
+    def _adopted(self, options: Path) -> str | None:
         try:
-            options, declined = self.file.load()
+            name = version2_workbench.study_of(options).name
         except InputError as error:
-            options, declined, self.note = {}, [], error.text
-        # One list of revisions, so that each can be taken back.
-        if first := {name: options.pop(name) for name in REVISING if name in options}:
-            options["revisions"] = [first, *options.get("revisions", ())]
-        self.choices, self.history = Choices(options, declined), [Choices(*each) for each in self.file.history()]
+            self.note = Text(
+                f"{options.name} cannot be opened, and was left as it is. {error.text}",
+                f"无法打开 {options.name}，该文件未作改动。{error.text.zh}",
+            )
+            return None
+        self.note = Text(f"{options.name} is now the study “{name}”.", f"{options.name} 已转为研究“{name}”。")
+        return name
+
+    def _remembered(self) -> dict[str, Any]:
+        with suppress(OSError, ValueError, TypeError):
+            return dict(json.loads(self._memory.read_bytes()))
+        return {}
+
+    def _remember(self, **changes: Any) -> None:
+        with staging(self._memory.parent) as stage:
+            (stage / MEMORY).write_text(json.dumps(self._remembered() | changes), "utf-8")
+            publish(stage, self._memory.parent)
+
+    def open(self, study: Study) -> None:
+        self.study = study
+        self._remember(open=study.name)
         self.refresh()
 
-    def choose(self, *, insist: bool = False, declined: list[str] | None = None, **changes: Any) -> None:
-        """Change some options. A change that fails is refused and leaves all as it was, unless told to `insist`.
+    def need_study(self) -> Study:
+        if self.study is None:
+            raise InputError("Pick a file first.", "请先选择文件。")
+        return self.study
 
-        A file that cannot be read yet is insisted on, since other options may then put it right.
-        """
-        options = {name: value for name, value in (self.options | changes).items() if not is_default(name, value)}
-        wanted = Choices(Settings.of(options).changed(), self.choices.declined if declined is None else declined)
-        if wanted == self.choices:
-            return
-        before, was_sound = self.choices, self.part is not None
-        try:
-            self._take(wanted)
-            new_revision_fails = "revisions" in changes and self.applied == len(self.revisions) - 1
-            if self.fault and not insist and (new_revision_fails or (was_sound and self.part is None)):
-                raise InputError(self.fault)
-            self.note = self.file.save(*wanted, [*self.history, before])
-        except BaseException:  # an interrupt too must leave the choices and the results agreeing
-            self._take(before)
-            raise
-        self.history.append(before)
+    @property
+    def steps(self) -> list[Step]:
+        """As they are stored now, so that a change made in another window is built on and not undone."""
+        return self.need_study().steps
 
-    def use(self, inputs: list[str]) -> None:
-        """Start on other files, without the choices that were made for the last ones."""
-        cleared = {name: DEFAULTS[name] for name in self.options if name not in OF_ANY_DATA}
-        self.choose(insist=True, declined=[], **cleared | {"input": inputs})
+    @property
+    def is_blank(self) -> bool:
+        """Whether there is no study, or only one whose files were never read. Other files may then take its place."""
+        return self.study is None or (
+            self.part is None and all(step.kept is None for each in self.study.file.states() for step in each.steps)
+        )
+
+    def begin(self, files: Sequence[str]) -> None:
+        """Start a study of these files, or open the one that they are."""
+        paths = list(map(study_inputs.found, files))
+        if study_archive.is_study(paths[0]):
+            return self.open(Study.unpack(paths[0]))
+        study = Study.named_after(paths[0].stem if paths[0].is_file() else paths[0].name)
+        if self.study is not None and self.study.exists and self.is_blank:
+            study = self.study.rename(study.name)
+        study.change(inputs=paths, steps=[Step("read"), Step("network"), Step("detect")])
+        self.open(study)
+
+    def add(self, files: Sequence[str]) -> None:
+        """Files that cannot be read with the study's own are refused."""
+        study = self.need_study()
+        before, was_sound = study.state, self.part is not None
+        study.add(files)
+        self.refresh()
+        if (fault := self.fault) and was_sound and study.state != before:
+            self.undo()
+            raise InputError(fault)
+
+    def use(self, files: Sequence[str | Path]) -> None:
+        self.need_study().use(files)
+        self.refresh()
 
     def undo(self) -> None:
-        self.note = self.file.save(*self.history[-1], self.history[:-1])
-        self._take(self.history.pop())
+        study = self.need_study()
+        study.undo()
+        try:
+            version2_workbench.upgrade_state(study)
+        finally:
+            self.refresh()
 
-    @property
-    def revisions(self) -> list[dict[str, Any]]:
-        return list(self.options.get("revisions", ()))
+    def reading(self, **changes: Any) -> None:
+        """A file that cannot be read yet stays, since another of these options may then put it right."""
+        read, *rest = self.steps
+        self._change([plan.with_options(read, changes), *rest], insist=self.part is None or not plan.are_kept(rest))
 
-    def revise(self, **step: Any) -> None:
-        if self.applied < len(self.revisions):
-            raise InputError(self.fault or "")
-        self.choose(revisions=[*self.revisions, step])
+    def edit(self, **options: Any) -> None:
+        self._change(plan.with_edit(self.steps, Step("edit", options)))
 
-    def _take(self, choices: Choices) -> None:
-        self.choices = choices
-        self.refresh()
+    def drop(self, word: str) -> None:
+        """Words that are dropped one after another make one step."""
+        steps = plan.with_edit(self.steps, new := Step("edit", {"drop": [word]}))
+        place = next(place for place, step in enumerate(steps) if step is new)
+        if (last := steps[place - 1]).call == "edit" and last.options.keys() == {"drop"} and not last.files:
+            steps[place - 1 : place + 1] = [Step("edit", {"drop": [*last.options["drop"], word]})]
+        self._change(steps)
+
+    def restore(self, word: str) -> None:
+        def without(step: Step) -> Step:
+            if step.call != "edit" or word not in step.options.get("drop", ()):
+                return step
+            return replace(
+                plan.with_options(step, {"drop": [each for each in step.options["drop"] if each != word] or None}),
+                typed={},
+                files={},
+            )
+
+        self._change([step for step in map(without, self.steps) if step.call != "edit" or step.options])
+
+    def find(self, again: bool = False, **changes: Any) -> None:
+        self._change(plan.with_detection(self.steps, changes, again))
+
+    def revise(self, **options: Any) -> None:
+        self._change([*self.steps, Step("revise", options)])
+
+    def take_back(self, place: int) -> None:
+        steps = self.steps
+        self._change(steps[:place] + steps[place + 1 :], insist=True)
+
+    def _change(self, steps: list[Step], insist: bool = False) -> None:
+        """A change that fails is refused and leaves all as it was, unless told to `insist`."""
+        study, was_sound = self.need_study(), self.part is not None
+        try:
+            self._run(steps)
+            if self.part is not None:
+                study.keep(self.part)
+            elif insist or not was_sound:
+                study.change(steps=steps)
+            else:
+                raise InputError(self.fault or "")
+        except BaseException:  # an interrupt too must leave the study and the results agreeing
+            self.refresh()
+            raise
+        self.note = None
 
     def refresh(self) -> None:
-        """Bring the results up to date with the choices and the files."""
+        """Bring the results up to date with the study and its files."""
         self.read = self.edited = self.part = self.fault = None
-        self.applied, settings = 0, Settings.of(self.options)
-        if settings.input is None:
-            return
-        reading = settings.reading
-        editing = [{name: reading.pop(name) for name in EDITING if name in reading}, *reading.pop("edits", ())]
+        if self.study is not None:
+            self._run(self.steps)
+        if self.study is not None and self.part is not None:
+            self.study.keep(self.part, undoable=False)
+
+    def _run(self, steps: list[Step]) -> None:
+        self.part = self.fault = None
         try:
-            self.read = self._step("read", cd.read, (settings.input, _stamps(settings.input)), reading)
-            self.edited = self._step("edit", _edited, self.read, {"steps": editing})
-            net = self._step("network", cd.network, self.edited, settings.building)
-            self.part = self._step("detect", cd.detect, net, settings.detecting)
-            for number, step in enumerate(self.revisions):
-                self.part = self._step(f"revision {number}", cd.revise, self.part, step)
-                self.applied += 1
+            self.part = self._runner.run(steps)
         except InputError as error:
             self.fault = error.text
-
-    def _step(self, name: str, work: Callable[..., Any], start: Any, options: dict[str, Any]) -> Any:
-        """A step is taken again only if what it starts from, or its options, have changed."""
-        if name not in self._steps or self._steps[name][0] != (start, options):
-            result = work(start[0] if name == "read" else start, **options)
-            self._steps[name] = (start, copy.deepcopy(options)), result
-        return self._steps[name][1]
-
-
-def _edited(data: Corpus | Network, steps: list[dict[str, Any]]) -> Corpus | Network:
-    for step in filter(None, steps):
-        data = cd.edit(data, **step)
-    return data
-
-
-def _stamps(inputs: Any) -> list[tuple[Path, int, int]]:
-    """When each input file last changed, so that one saved again from Excel is read again."""
-    stamps = []
-    for given in inputs if isinstance(inputs, list) else [inputs]:
-        with suppress(OSError):
-            if path := workspace.find(workspace.typed(str(given))):
-                files = sorted(path.rglob("*")) if path.is_dir() else [path]
-                stamps += [(each, each.stat().st_mtime_ns, each.stat().st_size) for each in files]
-    return stamps
+        results = self._runner.results
+        last = next((each.network if isinstance(each, Partition) else each for each in results[::-1]), None)
+        self.read, self.edited = next(iter(results), None), getattr(last, "whole", None) or last

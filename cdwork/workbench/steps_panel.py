@@ -1,31 +1,16 @@
-"""Every choice that stands, each of which can be taken back, however long ago it was made."""
+"""The study's steps in their order, any of which can be taken back."""
 
-from collections.abc import Iterator
-from typing import Any
+import json
 
 import ipywidgets as w
 
-from cdwork.messages import Text, said
-from cdwork.methods.registry import title_of
-from cdwork.settings import DEFAULTS
-from cdwork.workbench.controls import Page, Tab, heading, offer
+from cdwork.messages import Text, joined, said
+from cdwork.model import Step
+from cdwork.model.steps import plain
+from cdwork.workbench.controls import Page, Tab, heading, offer, styled, text
 
-LABELS = {
-    "input": Text("files", "文件"),
-    "drop": Text("drop", "删除词"),
-    "synonyms": Text("synonym", "合并同义词"),
-    "where": Text("filter", "筛选"),
-    "leave_out": Text("leave out", "排除文档"),
-    "method": Text("method", "方法"),
-    "k": Text("themes", "主题个数"),
-    "by": Text("compare by", "分组比较"),
-    "column": Text("column", "词所在的列"),
-    "names": Text("name", "命名"),
-    "merge": Text("merge", "合并主题"),
-    "split": Text("split", "拆分主题"),
-    "move": Text("move", "移动词"),
-    "declined": Text("decline synonym", "不合并"),
-}
+FOUND_AGAIN = Text("The themes were found again.", "重新划分了主题。")
+FOUND = Text("The themes were found.", "划分了主题。")
 
 
 class StepsPanel(Tab):
@@ -33,38 +18,43 @@ class StepsPanel(Tab):
 
     def __init__(self, page: Page) -> None:
         super().__init__(page)
-        errors, self.steps, self.undoings = self.errors(), w.Select(rows=18), list[dict[str, Any]]()
-        undo = self.button(Text("Take this step back", "撤销这一步"), self._take_back, errors)
-        self.children = [heading(Text("The choices that stand", "当前生效的各项选择")), self.steps, undo, errors]
+        errors, self.whole = self.errors(), styled(w.HTML(), "cd-account")
+        self.steps = w.Select(rows=14)
+        self.steps.observe(self._spell_out, "label")
+        self.undo = self.button(Text("Take this step back", "撤销这一步"), self._take_back, errors)
+        self.children = [
+            heading(Text("The steps, in order", "各个步骤（按先后顺序）")),
+            self.steps,
+            self.whole,
+            self.undo,
+            errors,
+        ]
+        self._fixed: set[int] = set()
 
     def show(self) -> None:
-        steps = list(self._steps())
-        self.undoings = [undoing for _, _, undoing in steps]
-        labels = [f"{said(LABELS.get(name, name))}: {_shown(value)}" for name, value, _ in steps]
-        offer(self.steps, [(label, number) for number, label in enumerate(labels)], len(steps) - 1)
+        session = self.session
+        steps = [] if session.study is None else session.steps
+        told = session.part.steps if session.part is not None and len(session.part.steps) == len(steps) else steps
+        first = next((place for place, step in enumerate(steps) if step.call == "detect"), 0)
+        listed = [(place, step) for place, step in enumerate(told) if step.call not in ("read", "network")]
+        # The first themes are what all else builds on, and added documents go only with their files.
+        self._fixed = {first, *(place for place, step in listed if step.call == "assign")}
+        labels = [
+            (f"{number}. {_label(step, place == first)}", place) for number, (place, step) in enumerate(listed, 1)
+        ]
+        offer(self.steps, labels, len(steps) - 1)
+        self._spell_out()
 
-    def _steps(self) -> Iterator[tuple[str, Any, dict[str, Any]]]:
-        """Each choice's kind, its value, and the change that takes it back."""
-        for name, value in (self.session.options | {"declined": self.session.choices.declined}).items():
-            if name in ("drop", "revisions", "declined") and isinstance(value, list):
-                for number, item in enumerate(value):
-                    kind, shown = (
-                        next(iter(item.items())) if isinstance(item, dict) and len(item) == 1 else (name, item)
-                    )
-                    yield kind, shown, {name: value[:number] + value[number + 1 :]}
-            elif name in ("where", "synonyms", "leave_out") and isinstance(value, dict):
-                for key, item in value.items():
-                    rest = {other: each for other, each in value.items() if other != key}
-                    yield name, {key: len(item) if name == "leave_out" else item}, {name: rest}
-            elif name != "input":
-                yield name, said(title_of(value)) if name == "method" else value, {name: DEFAULTS[name]}
+    def _spell_out(self, _: object = None) -> None:
+        self.whole.value = text(self.steps.label or "")
+        self.undo.disabled = self.steps.value is None or self.steps.value in self._fixed
 
     def _take_back(self) -> None:
-        if self.steps.value is not None:
-            self.session.choose(insist=True, **self.undoings[self.steps.value])
+        if not self.undo.disabled:
+            self.session.take_back(self.steps.value)
 
 
-def _shown(value: Any) -> str:
-    if isinstance(value, dict):
-        return "; ".join(f"{key} → {_shown(each)}" for key, each in value.items())
-    return " + ".join(map(_shown, value)) if isinstance(value, list) else str(value)
+def _label(step: Step, first: bool) -> str:
+    if step.call == "detect":
+        return said(joined([FOUND if first else FOUND_AGAIN, step.account]))
+    return said(step.skipped or step.account) or json.dumps(plain(step.options), ensure_ascii=False)

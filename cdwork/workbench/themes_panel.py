@@ -2,41 +2,44 @@
 
 import ipywidgets as w
 
-import cdwork as cd
 from cdwork.messages import InputError, Text, language, said
 from cdwork.methods.registry import METHODS
 from cdwork.model import Partition
 from cdwork.plot.canvas import theme_labels
+from cdwork.steps.plan import detection_options
 from cdwork.workbench.controls import AUTOMATIC, Page, Tab, heading, offer, row, text
 
 MOST_THEMES = 30  # that the list of numbers offers
 
 
 class ThemesPanel(Tab):
-    """A theme is always held by its first word, which is how a revision remembers it."""
-
     title = Text("Themes", "主题")
 
     def __init__(self, page: Page) -> None:
         super().__init__(page)
         finding, self.faults, self.standing = self.errors(), self.errors(), self.errors()
         self.method = self.on_change(w.Dropdown(description=said(Text("Method", "方法"))), self._use_method, finding)
-        self.k = self.option("k", w.Dropdown(description=said(Text("Themes", "主题个数"))), finding)
+        self.k = w.Dropdown(description=said(Text("Themes", "主题个数")))
+        self.on_change(self.k, lambda k: self.session.find(k=k or None), finding)
+        again = self.button(Text("Find again", "重新划分"), lambda: self.session.find(again=True), finding)
         self.themes = self.on_change(w.Select(rows=8), lambda _: None, self.faults)
         self.name = w.Text(placeholder=said(Text("a name for this theme", "这个主题的名称")))
         self.other, self.word, self.target = w.Dropdown(), w.Dropdown(), w.Dropdown()
-        self.forget = self.button(
-            Text("Remove that revision", "删除这项调整"), self._forget, self.faults, button_style="warning"
+        self.waiting, self._leading = w.Dropdown(), ""
+        self.placing = row(
+            self.waiting,
+            self.button(Text("Give it to this theme", "用于所选主题"), self._place, self.faults),
+            self.button(
+                Text("Discard", "放弃"), lambda: self.session.revise(names={self.waiting.value: ""}), self.faults
+            ),
         )
         self.children = [
             self.method,
-            self.k,
+            row(self.k, again),
             finding,
             heading(Text("Pick a theme to read or revise it", "选择一个主题，阅读其文档或加以调整")),
             self.themes,
             self.faults,
-            self.standing,
-            self.forget,
             row(self.name, self.button(Text("Name", "命名"), self._rename, self.faults)),
             row(self.other, self.button(Text("Merge with it", "与之合并"), self._merge, self.faults)),
             row(
@@ -49,6 +52,8 @@ class ThemesPanel(Tab):
                 self.button(Text("Split in two", "一分为二"), self._split, self.faults),
                 self.button(Text("Leave its documents out", "排除该主题的文档"), self._leave_out, self.faults),
             ),
+            self.placing,
+            self.standing,
         ]
 
     @property
@@ -57,7 +62,8 @@ class ThemesPanel(Tab):
         return self.themes.index
 
     def show(self) -> None:
-        options, part = self.session.options, self.session.part
+        part = self.session.part
+        options = {} if self.session.study is None else detection_options(self.session.steps)
         methods = [
             (each.title, name) for name, each in METHODS.items() if not each.needs or name == options.get("method")
         ]
@@ -68,8 +74,12 @@ class ThemesPanel(Tab):
             [] if part is None else [list(map(str, words)) for words in part.communities.values()][: part.theme_count]
         )
         labels = [] if part is None else theme_labels(part, language())
-        themes = [(label, words[0]) for label, words in zip(labels, groups, strict=True)]
-        offer(self.themes, themes, next((words[0] for words in groups if self.themes.value in words), None))
+        themes = list(zip(labels, [] if part is None else [theme.id for theme in part.themes], strict=True))
+        # After a merge or a split, the pick follows the word that led the theme.
+        heirs = [identity for (_, identity), words in zip(themes, groups, strict=True) if self._leading in words]
+        kept = [identity for _, identity in themes if identity == self.themes.value]
+        offer(self.themes, themes, next(iter([*kept, *heirs]), None))
+        self._leading = "" if self.chosen is None else groups[self.chosen][0]
         for control in (self.other, self.target):
             offer(control, [each for each in themes if each[1] != self.themes.value], control.value)
         offer(
@@ -79,9 +89,10 @@ class ThemesPanel(Tab):
         )
         name = None if part is None or self.chosen is None else part.theme_names[self.chosen]
         self.name.value = name if isinstance(name, str) else ""
-        blocked = part is not None and self.session.fault is not None
-        self.forget.layout.display = None if blocked else "none"
-        self.standing.value = text(self.session.fault) if blocked else ""
+        waiting = [] if part is None else [str(each.name) for each in part.waiting]
+        offer(self.waiting, zip(waiting, waiting, strict=True), self.waiting.value)
+        self.placing.layout.display = None if waiting else "none"
+        self.standing.value = "<br>".join(map(text, [] if part is None else part.unsettled))
 
     def _part(self) -> Partition:
         if self.session.part is None or self.chosen is None:
@@ -95,7 +106,7 @@ class ThemesPanel(Tab):
         return control.value
 
     def _use_method(self, name: str) -> None:
-        self.session.choose(method=name or None, method_options=None)
+        self.session.find(method=name or None)
 
     def _rename(self) -> None:
         self.session.revise(names={self._theme(self.themes): self.name.value})
@@ -110,13 +121,7 @@ class ThemesPanel(Tab):
         self.session.revise(move={self.word.value: self._theme(self.target)})
 
     def _leave_out(self) -> None:
-        part, earlier = self._part(), self.session.options.get("leave_out", {})
-        name, table = part.theme_names[self.chosen or 0], cd.documents(part)
-        reason = name if isinstance(name, str) else " ".join(map(str, part.communities[name][:3]))
-        lists = dict(earlier) if isinstance(earlier, dict) else {"": earlier}
-        ids = table.index[table["community"].eq(name).fillna(False)].tolist()
-        self.session.choose(leave_out=lists | {reason: [*lists.get(reason, ()), *ids]})
+        self.session.revise(leave_out=[self._theme(self.themes)])
 
-    def _forget(self) -> None:
-        revisions, number = self.session.revisions, self.session.applied
-        self.session.choose(insist=True, revisions=revisions[:number] + revisions[number + 1 :])
+    def _place(self) -> None:
+        self.session.revise(names={self._theme(self.themes): self.waiting.value})

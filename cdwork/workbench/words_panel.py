@@ -9,7 +9,7 @@ import pandas as pd
 import cdwork as cd
 from cdwork.messages import InputError, Text, said
 from cdwork.model import Corpus
-from cdwork.readers.wordlists import synonym_map, word_list
+from cdwork.model.steps import dropped_words
 from cdwork.text.privacy import masked
 from cdwork.workbench.controls import Page, Tab, heading, offer, row, styled
 
@@ -81,7 +81,8 @@ class WordsPanel(Tab):
 
     def _show_words(self, corpus: Corpus | None) -> None:
         """The list is of the words as read, so that none moves when another is unticked."""
-        sought, dropped, self.words = self.search.value.strip().casefold(), set(self._dropped()), []
+        sought, self.words = self.search.value.strip().casefold(), []
+        dropped = set() if corpus is None else set(dropped_words(self.session.steps))
         if corpus is not None:
             ranked = (corpus.words[each] for each in corpus.commonest(None if sought else TICKED))
             self.words = [word for word in ranked if sought in word.casefold()][:TICKED]
@@ -95,7 +96,8 @@ class WordsPanel(Tab):
         edited = self.session.edited
         if self._suggested[0] is not edited:
             self._suggested = edited, cd.synonyms(edited)["replacement"].to_dict() if isinstance(edited, Corpus) else {}
-        self.pairs = [pair for pair in self._suggested[1].items() if pair[0] not in self.session.choices.declined]
+        declined = () if self.session.study is None else self.session.study.state.declined
+        self.pairs = [pair for pair in self._suggested[1].items() if pair[0] not in declined]
         for number, line in enumerate(self.suggestions):
             line.layout.display = None if number < len(self.pairs) else "none"
             line.children[0].value = line.children[0].tooltip = (
@@ -103,34 +105,22 @@ class WordsPanel(Tab):
             )
 
     def _filter(self) -> None:
-        where, column = dict(self.session.options.get("where", {})), self.column.value
-        if column is None:
+        if self.column.value is None:
             raise InputError("These files have no columns to filter by.", "这些文件中没有可用于筛选的列。")
-        earlier = where.get(column, {})
-        tests = dict(earlier) if isinstance(earlier, dict) else {}
-        test, value = self.test.value, self.value.value
-        # A second value widens "is", and narrows the other tests.
-        if test in tests and test not in ("from", "to"):
-            value = [*(tests[test] if isinstance(tests[test], list) else [tests[test]]), value]
-        self.session.choose(where=where | {column: tests | {test: value}})
-
-    def _dropped(self) -> list[str]:
-        given, corpus = self.session.options.get("drop"), self.session.read
-        return word_list("drop", given, corpus) if given and isinstance(corpus, Corpus) else []
+        self.session.edit(where={self.column.value: {self.test.value: self.value.value}})
 
     def _tick(self, number: int, kept: bool) -> None:
-        others = [word for word in self._dropped() if word != self.words[number]]
-        self.session.choose(drop=others if kept else [*others, self.words[number]])
+        (self.session.restore if kept else self.session.drop)(self.words[number])
 
     def _merge(self, word: str, replacement: str) -> None:
-        given = self.session.options.get("synonyms")
-        self.session.choose(synonyms=(synonym_map(given) if given else {}) | {word: replacement})
+        self.session.edit(synonyms={word: replacement})
 
     def _accept(self, number: int) -> None:
         self._merge(*self.pairs[number])
 
     def _decline(self, number: int) -> None:
-        self.session.choose(declined=[*self.session.choices.declined, self.pairs[number][0]])
+        study = self.session.need_study()
+        study.change(declined=[*study.state.declined, self.pairs[number][0]])
 
     def _merge_typed(self) -> None:
         word = self.variant.value.strip()

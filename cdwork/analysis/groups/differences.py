@@ -5,7 +5,6 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import xlogy
 
-from cdwork.analysis.documents import assignment
 from cdwork.analysis.groups.group_by import COMPARING, Groups, by_values, documents_behind
 from cdwork.analysis.time.periods import STEPS, by_time
 from cdwork.edit.conditions import column_named
@@ -79,7 +78,7 @@ def crosstab(part: Partition, *, by: str) -> pd.DataFrame:
 
 def theme_counts(part: Partition, groups: Groups) -> np.ndarray:
     """The documents of each theme (row) in each group (column)."""
-    themes, width = assignment(part)[0], len(groups.labels)
+    themes, width = part.document_themes, len(groups.labels)
     cells = (themes * width + groups.codes)[groups.worded]
     return np.bincount(cells, minlength=(len(part.sizes) + 1) * width).reshape(-1, width)[1 : part.theme_count + 1]
 

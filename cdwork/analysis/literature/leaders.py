@@ -9,10 +9,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from cdwork.analysis.documents import assignment
 from cdwork.analysis.groups.group_by import documents_behind
 from cdwork.messages import InputError, Text
-from cdwork.model import Corpus, Network, Partition
+from cdwork.model import Corpus, Network, Partition, Step
 from cdwork.options import Count, checked
 from cdwork.readers.read_options import KINDS
 from cdwork.text.names import JOINT
@@ -86,7 +85,7 @@ def leaders(part: Partition, *, of: Role = "authors", top: Count | None = 20) ->
 def find_leaders(part: Partition, *, of: Role, top: int | None) -> Leaders:
     names = _names(documents_behind(part, COUNTING), of)
     order, counts = names.commonest(top), np.asarray(names.frequency).astype(int)
-    threshold, themes = PRICE * math.sqrt(counts.max()), assignment(part)[0]
+    threshold, themes = PRICE * math.sqrt(counts.max()), part.document_themes
     member = sparse.csr_array((themes > 0, (np.arange(len(themes)), themes)), (len(themes), len(part.sizes) + 1), int)
     spread = (names.present[:, order].T @ member).toarray()
     table = pd.DataFrame(
@@ -149,7 +148,6 @@ def _names(corpus: Corpus, role: Role) -> Corpus:
     entries = np.ones((codes >= 0).sum()), (listed.index.to_numpy()[codes >= 0], codes[codes >= 0])
     counts = sparse.csr_array(entries, (len(corpus.document_index), len(kept)))
     stated = Text(f"The {ROLES[role]} were taken in place of words.", f"以{ROLES[role].zh}代替词作为网络的节点。")
-    # No options of `read` give this corpus, so it keeps no paths by which a report would offer to repeat it.
-    source = replace(corpus.source, kind=KINDS["names"], layout="names", paths=(), notes=(stated,))
+    source = replace(corpus.source, kind=KINDS["names"], layout="names", notes=(stated,))
     names = replace(corpus, words=tuple(map(masked, kept.values())), documents=counts, chosen=False, source=source)
-    return names.stating(stated)
+    return names.after(Step("python", account=stated))

@@ -10,18 +10,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cdwork.analysis.documents import assignment
 from cdwork.analysis.groups.differences import WordCounts
 from cdwork.analysis.groups.group_by import Groups
 from cdwork.analysis.time.periods import by_time
 from cdwork.analysis.time.slices import Slicing, slices
-from cdwork.graph.build import network, rebuild
+from cdwork.graph.build import network, redrawn
 from cdwork.messages import InputError
 from cdwork.methods.detection import detect
+from cdwork.methods.families.family import options_for_now
 from cdwork.model import Corpus, Partition
 from cdwork.options import checked
 from cdwork.settings import TimeUnit
-from cdwork.topics.vectors import sentence_vectors
+from cdwork.topics.topic_model import model_of
 
 LEAST_LINK = 0.2  # the inclusion index, counted from what chance would give
 LEADING = 3  # the words that name a theme
@@ -125,7 +125,7 @@ def _themes(part: Partition, groups: Groups, number: int) -> list[Theme]:
             f"The themes of {label} cannot be found with these options. {error.text}",
             f"无法用当前的选项划分 {label} 的主题。{error.text.zh}",
         ) from None
-    theirs, main = assignment(own)[0], assignment(part)[0][rows]
+    theirs, main = own.document_themes, part.document_themes[rows]
     return [
         Theme(
             label,
@@ -140,13 +140,14 @@ def _themes(part: Partition, groups: Groups, number: int) -> list[Theme]:
 
 def _detected(part: Partition, whole: Corpus, rows: np.ndarray) -> Partition:
     """The same steps on some of the documents. Words that were chosen for their themes are chosen afresh."""
-    net, options = part.network, dict(part.options)
+    net, options, model = part.network, options_for_now(part), None
     corpus = Corpus(whole.words, whole.need_documents()[rows], chosen=whole.chosen, source=whole.source)
     if options.get("vectors") is not None:
-        options["vectors"] = sentence_vectors(whole, options["vectors"])[rows]
+        options["vectors"] = model_of(net).encoded(options["vectors"])[rows]
     if not whole.chosen:
-        corpus = network(corpus.select(np.flatnonzero(np.asarray(corpus.frequency))), prune=None).corpus or corpus
-    rebuilt = rebuild(net, corpus)
+        own = network(corpus.select(np.flatnonzero(np.asarray(corpus.frequency))), prune=None)
+        corpus, model = own.corpus or corpus, own.topic_model
+    rebuilt = redrawn(net, corpus, model)
     if options.get("k"):
         with suppress(InputError):  # a period may not have as many themes as the whole, and then chooses its number
             return detect(rebuilt, part.method, seed=part.seed, **options)

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from cdwork.messages import InputError, Text, joined, listing, progress, spaced
 from cdwork.model import DOCUMENT, PAPER, Corpus
+from cdwork.model.keys import keys_of, paper_identities, text_identities
 from cdwork.readers.formats.tables import header_only
 from cdwork.readers.layouts import account
 from cdwork.readers.layouts.duplicates import distinct_rows, ways_to_repeat
@@ -18,7 +19,7 @@ from cdwork.readers.limits import MOST_DISTINCT_WORDS, within
 from cdwork.readers.read_options import ReadOptions, source_of
 from cdwork.readers.records import Records
 from cdwork.readers.wordlists import word_list
-from cdwork.text import segmenting
+from cdwork.text import headings, segmenting
 from cdwork.text.cleaning import HAN, spread, word
 from cdwork.text.languages import foreign_language, foreign_script
 from cdwork.text.phrases import join_phrases
@@ -52,6 +53,10 @@ def counted_corpus(records: Records, options: ReadOptions) -> Corpus:
     words, counts, steps = _count(records, cells, kind, options)
     unit = PAPER if records.are_papers else DOCUMENT
     told = (account.size(records, len(rows), repeats, list(ways)), *account.field(records, chosen, unit), *steps)
+    table = table if whole else table.iloc[rows].reset_index(drop=True)
+    # Whichever column gives the words, a document is known by its text where it has one.
+    contents = kept(records.fields.get("text")) or cells
+    identities = text_identities(contents, kept(_own_ids(records)) or ())
     corpus = Corpus(
         words,
         counts,
@@ -59,9 +64,16 @@ def counted_corpus(records: Records, options: ReadOptions) -> Corpus:
         document_ids=kept(document_ids(records)) or (None if whole else tuple((rows + 1).tolist())),
         chosen=kind == "matched",
         source=replace(source_of(records.name, kind, records.notes), unit=unit, account=told),
-        record_table=table if whole else table.iloc[rows].reset_index(drop=True),
+        record_table=table,
+        keys=keys_of(paper_identities(table, identities) if records.are_papers else identities, table),
     )
     return _without(corpus, _listed(options, "stop_words", [], corpus))
+
+
+def _own_ids(records: Records) -> list[str]:
+    """As the files give them, even where those of several files clash and so cannot be the index."""
+    labels = list(records.columns)
+    return next((records.columns[labels[each]] for each in headings.headed(labels, "id")), [""] * len(records))
 
 
 def _listed(options: ReadOptions, name: str, default: list[str], corpus: Corpus | None = None) -> list[str]:

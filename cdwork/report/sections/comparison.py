@@ -24,15 +24,8 @@ def comparison(results: Results) -> Iterator[Block]:
             "多种方法都能发现的主题最为可靠。模块度最高并不总意味着主题最好，请同时参看附录 B 中各方法的网络图。",
         )
     )
-    if results.part.from_documents and len(scores) > 1:
-        yield prose(
-            Text(
-                "The themes above were learnt from all the documents. The other methods see only the drawn words and "
-                "their edges, and these scores measure only that network, so they tend to score higher.",
-                "上文的主题是从全部文档中学到的。其他方法只能看到绘出的词及其连边，下表的指标也只衡量这个网络，"
-                "因此它们的得分往往更高。",
-            )
-        )
+    if results.part.family.beside_others and len(scores) > 1:
+        yield prose(results.part.family.beside_others)
     title = Text("Each method on the same network", "各方法在同一网络上的结果")
     note = Text(
         "Coverage is the share of weight inside themes; lower conductance means cleaner borders; agreement is the "
@@ -50,7 +43,7 @@ def comparison(results: Results) -> Iterator[Block]:
             "Agreement of every two methods (NMI; 1 is identical)",
             "各方法两两之间的一致性（NMI；1 表示完全相同）",
         )
-        yield figure(results, "agreement", plot.agreement(scores, lang=results.lang), title)
+        yield figure(results, "agreement", plot.agreement(results.compared, lang=results.lang), title)
 
 
 def exploration(results: Results) -> Iterator[Block]:

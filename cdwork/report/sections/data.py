@@ -7,7 +7,7 @@ import pandas as pd
 from cdwork import plot
 from cdwork.analysis.groups.group_by import comparable
 from cdwork.export.headings import HEADINGS
-from cdwork.graph.build import measure_used, unpruned
+from cdwork.graph.build import unpruned
 from cdwork.graph.measures import MEASURES
 from cdwork.graph.pruning import RULES
 from cdwork.messages import NOTHING, Text, listing, spaced
@@ -65,7 +65,7 @@ def _columns_to_compare(results: Results) -> Iterator[Block]:
 
 def _pruning(results: Results) -> Iterator[Block]:
     net = results.net
-    measure, rule = MEASURES[measure_used(net)].title, net.options["prune"]
+    measure, rule = MEASURES[net.measure].title, net.options["prune"]
     kept = RULES[rule].kept(net.options["level"]) if rule else Text("every edge", "全部的边")
     before = unpruned(net).edge_count
     yield prose(

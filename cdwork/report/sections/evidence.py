@@ -6,20 +6,15 @@ import pandas as pd
 
 from cdwork import plot
 from cdwork.evidence.significance import Significance
-from cdwork.evidence.stability import FOR_THE_FULL_CHECK, Stability
+from cdwork.evidence.stability import Stability
 from cdwork.messages import NOTHING, Text, listing
+from cdwork.methods.families.sentences import of_unit
 from cdwork.report.blocks import Block, Heading, for_user, points, prose
 from cdwork.report.results import Results
 from cdwork.report.sections.common import ADD_DOCUMENTS, figure
 from cdwork.report.sections.findings import verdict
-from cdwork.report.writeup.methods import of_unit
 
 NOT_RUN = Text("This check was not run.", "未进行这项检验。")
-PRUNING_FLATTERS = Text(
-    "Pruning raises modularity even in noise, so a high value proves nothing unless shuffled data, put through the "
-    "same steps, give less.",
-    "即使数据全是噪声，剪枝也会抬高模块度，因此需要让随机置换后的数据经过相同的步骤，再作比较。",
-)
 
 
 def evidence(results: Results) -> Iterator[Block]:
@@ -38,7 +33,7 @@ def evidence(results: Results) -> Iterator[Block]:
 def _chance(results: Results, test: Significance) -> Iterator[Block]:
     unit = results.net.source.unit
     yield prose(
-        NOTHING if results.part.from_documents else PRUNING_FLATTERS,
+        results.part.family.why_shuffle,
         *(of_unit(note, results.net) for note in test.notes),
         Text(
             f"The words were shuffled among the {unit}s {len(test.null):,} times. That gave a mean modularity "
@@ -67,7 +62,8 @@ def _stability(results: Results, stable: Stability) -> Block:
             f"各词留在原主题的比例平均为 {confidence.mean():.0%}。",
         ),
         named if len(unsure) else NOTHING,
-        *(for_user(note) if note == FOR_THE_FULL_CHECK else note for note in stable.notes),
+        *stable.notes,
+        for_user(stable.advice) if stable.advice else NOTHING,
     )
 
 

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from cdwork.analysis.documents import excerpt
-from cdwork.evidence.significance import BEFORE_REVISING
+from cdwork.edit.newcomers import POOR_FIT
 from cdwork.evidence.stability import STABLE
 from cdwork.graph.build import DEFAULT_RULE
-from cdwork.messages import NOTHING, Text, counted, joined
+from cdwork.messages import NOTHING, Text, joined
 from cdwork.methods.registry import method_name
 from cdwork.plot.canvas import colours
 from cdwork.plot.networks import UNSURE
@@ -50,32 +50,22 @@ def summary(results: Results) -> Iterator[Block]:
     if results.failed:
         group = Text("group", "分组")
         yield prose(*verdict(results), style="warning")
-        yield prose(_count(results, group), _firmness(results, group), _left_out(results, group))
+        yield prose(
+            results.part.family.count(results.part, group), _firmness(results, group), _left_out(results, group)
+        )
     else:
         theme = Text("theme", "主题")
         yield prose(
-            _count(results, theme),
+            results.part.family.count(results.part, theme),
             *verdict(results),
             _revised(results),
             _firmness(results, theme),
             _left_out(results, theme),
             style="lead",
         )
-
-
-def _count(results: Results, noun: Text) -> Text:
-    part, unit = results.part, results.net.source.unit
-    found = Text(counted(part.theme_count, noun), f"{part.theme_count:,} 个{noun.zh}")
-    if part.from_documents:
-        total = results.net.document_count
-        return Text(f"The {total:,} {unit}s form {found}.", f"{total:,} 篇{unit.zh}形成 {found.zh}。")
-    total, alone = len(results.net.words), int((~part.in_theme).sum())
-    rest = (
-        Text(f", with {counted(alone, 'word')} left alone", f"，另有 {alone:,} 个词未归入{noun.zh}")
-        if alone
-        else NOTHING
-    )
-    return Text(f"The {total:,} words form {found}{rest}.", f"{total:,} 个词形成 {found.zh}{rest.zh}。")
+    yield from _added(results)
+    for remark in results.part.unsettled:
+        yield prose(remark, style="warning", audience="user")
 
 
 def verdict(results: Results) -> list[str | Sentence]:
@@ -102,7 +92,7 @@ def verdict(results: Results) -> list[str | Sentence]:
         "Do not report them as themes.",
         f"未发现主题结构的证据：随机置换后的文档也能得到同样清晰的分组（{p}）。请勿把下列分组当作主题来报告。",
     )
-    if results.net.options.get("prune") in (DEFAULT_RULE, None) or results.part.from_documents:
+    if results.net.options.get("prune") in (DEFAULT_RULE, None) or "prune" not in results.part.family.depends_on:
         return [failed]
     advice = Text(
         "Hard pruning can hide structure, so try the default too.", "剪枝过重可能掩盖结构，请再用默认剪枝试一试。"
@@ -111,10 +101,21 @@ def verdict(results: Results) -> list[str | Sentence]:
 
 
 def _revised(results: Results) -> Text:
-    if not results.part.reshapings:
-        return NOTHING
     revised = Text("The researcher has revised the themes.", "这些主题经过了人工调整。")
-    return joined([revised, BEFORE_REVISING if results.significance else ""])
+    return joined(
+        [revised if results.part.reshaped else "", results.significance.scope if results.significance else ""]
+    )
+
+
+def _added(results: Results) -> Iterator[Block]:
+    """How well any documents fit that came after the themes."""
+    for step in (step for step in results.part.later_steps if step.call == "assign" and step.kept):
+        poor = (step.kept or {})["fit"] < POOR_FIT
+        advice = Text(
+            "They fit poorly, so these themes may miss what they are about. Consider finding the themes again.",
+            "新增部分与已有主题的契合程度较低，现有主题可能没有涵盖它们的内容，建议重新划分主题。",
+        )
+        yield prose(step.account, for_user(advice) if poor else "", style="warning" if poor else "")
 
 
 def _firmness(results: Results, noun: Text) -> Text | Sentence:

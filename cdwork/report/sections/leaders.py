@@ -38,17 +38,17 @@ def leaders(results: Results) -> Iterator[Block]:
 
 def _leading(results: Results, role: Role) -> Iterator[Block]:
     rows, who = results.tables[role], ROLES[role]
-    shown, about = rows.head(LISTED).set_index("name"), rows.attrs
+    shown, about = rows.head(LISTED).set_index("name"), results.changes.leaders[role]
     themes = [None if name is None else theme_name(results, name) for name in shown["theme"]]
     cells = pd.DataFrame({"count": shown["documents"], "main": np.array(themes, dtype=object), "share": shown["share"]})
     each = "位" if role == "authors" else "个"
     most = [(name, f"{count:,}") for name, count in shown["documents"].head(3).items()]
     yield prose(
         Text(
-            f"Of the {about['names']:,} {who}, {about['core']:,} reach Price's threshold of "
-            f"{about['threshold']:.1f} papers. The most papers are from {'; '.join(f'{n} ({c})' for n, c in most)}.",
-            f"共有 {about['names']:,} {each}{who.zh}，"
-            f"其中 {about['core']:,} {each}达到普赖斯阈值（{about['threshold']:.1f} 篇）。"
+            f"Of the {about.name_count:,} {who}, {about.core_count:,} reach Price's threshold of "
+            f"{about.threshold:.1f} papers. The most papers are from {'; '.join(f'{n} ({c})' for n, c in most)}.",
+            f"共有 {about.name_count:,} {each}{who.zh}，"
+            f"其中 {about.core_count:,} {each}达到普赖斯阈值（{about.threshold:.1f} 篇）。"
             f"发文量居前的是{'、'.join(f'{name}（{count} 篇）' for name, count in most)}。",
         )
     )

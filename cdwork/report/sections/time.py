@@ -62,7 +62,7 @@ def _when(label: int | str) -> Text:
 
 def _trends(results: Results) -> Iterator[Block]:
     trends, unit = results.tables["trends"], results.net.source.unit
-    earlier, later = trends.attrs["earlier"], trends.attrs["later"]
+    earlier, later = results.changes.trends.earlier, results.changes.trends.later
     relative = Text(
         f"A share can fall while the theme's own {unit}s grow in number.",
         f"占比下降并不意味着该主题的{unit.zh}数量减少。",
@@ -136,7 +136,9 @@ def _bursts(results: Results) -> Iterator[Block]:
         "They are ordered by their start, and a thick bar marks the span. With 199 shuffles, p is at least 0.005.",
         "按开始时间排列，粗线为突现时段。随机置换 199 次时，p 值最小为 0.005。",
     )
-    yield figure(results, "bursts", plot.bursts(bursts, lang=results.lang), title, note, see(results, "bursts"))
+    yield figure(
+        results, "bursts", plot.bursts(results.changes.bursts, lang=results.lang), title, note, see(results, "bursts")
+    )
 
 
 def _span(start: object, end: object) -> str:
@@ -160,11 +162,11 @@ def _words(results: Results) -> Iterator[Block]:
 
 
 def _evolution(results: Results) -> Iterator[Block]:
-    changes, unit = results.changes.evolution, results.net.source.unit
-    if not isinstance(changes, pd.DataFrame):
-        yield prose(changes)
+    found, unit = results.changes.evolution, results.net.source.unit
+    if isinstance(found, Text):
+        yield prose(found)
         return
-    names = list(changes.attrs["periods"])
+    changes, names = found.table, list(found.period_sizes)
     method = Sentence(
         en=[
             f"Themes were found afresh in each period ({', '.join(names)}), so they differ from those of ",
@@ -193,7 +195,7 @@ def _evolution(results: Results) -> Iterator[Block]:
             " 中主要属于哪个主题；色带连接含有相同词的主题。",
         ],
     )
-    yield figure(results, "evolution", plot.evolution(changes, lang=results.lang), title, note)
+    yield figure(results, "evolution", plot.evolution(found, lang=results.lang), title, note)
 
 
 def _change(row: Any) -> Text:

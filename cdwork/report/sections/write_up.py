@@ -62,6 +62,9 @@ def particulars(results: Results) -> pd.DataFrame:
     changed = {
         name: options[name] for name in results.settings.changed() if name not in ("input", "method", "output_dir")
     }
+    for number, step in enumerate(changed.pop("steps", ()), 1):
+        call = next(iter(step))
+        changed[f"{number}. {call}"] = step[call]
     shown = {name: masked(json.dumps(value, ensure_ascii=False)) for name, value in changed.items()}
     versions = {
         "cdwork": __version__,

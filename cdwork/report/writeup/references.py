@@ -3,15 +3,6 @@
 from cdwork.messages import Lang
 from cdwork.methods.works import Work
 
-MODULARITY = Work(
-    "Newman, M. E. J.; Girvan, M.",
-    2004,
-    "Finding and evaluating community structure in networks",
-    "Physical Review E",
-    69,
-    2,
-    "026113",
-)
 CO_WORD = Work(
     "Callon, M.; Courtial, J.-P.; Laville, F.",
     1991,
@@ -21,15 +12,6 @@ CO_WORD = Work(
     22,
     1,
     "155-205",
-)
-DISPARITY = Work(
-    "Serrano, M. Á.; Boguñá, M.; Vespignani, A.",
-    2009,
-    "Extracting the multiscale backbone of complex weighted networks",
-    "Proceedings of the National Academy of Sciences",
-    106,
-    16,
-    "6483-6488",
 )
 BOOTSTRAP = Work(
     "Hennig, C.",

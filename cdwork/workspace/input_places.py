@@ -7,10 +7,12 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
 from cdwork import workspace
+from cdwork.model.steps import plain
 from cdwork.settings import Settings
 from cdwork.workspace import manifest
 
@@ -28,15 +30,24 @@ def named(given: Iterable[str | Path]) -> dict[str, Path]:
     }
 
 
-def model_folder(settings: Settings) -> list[Path]:
-    """The folder that `vectors` names, if it names one."""
-    found = isinstance(settings.vectors, str | Path) and workspace.find(workspace.typed(settings.vectors))
+def with_vectors(options: dict[str, Any]) -> list[dict[str, Any]]:
+    """Those of the flat options, and of the written steps' options, that set `vectors`."""
+    steps = options.get("steps") if isinstance(options.get("steps"), list) else ()
+    every = [options, *(step.get("detect") for step in steps or () if isinstance(step, dict))]
+    return [each for each in every if isinstance(each, dict) and isinstance(each.get("vectors"), str)]
+
+
+def model_folder(vectors: str) -> list[Path]:
+    """The folder that the option `vectors` names, if it names one."""
+    found = workspace.find(workspace.typed(vectors))
     return [found] if found else []
 
 
 def remember(settings: Settings, read: Checksums) -> None:
     """Note where the inputs outside the workspace lie: in the user's cache, and so not in the report."""
-    paths = named(settings.input if isinstance(settings.input, list) else ()) | named(model_folder(settings))
+    paths = named(settings.input if isinstance(settings.input, list) else ())
+    for options in with_vectors(plain({"vectors": settings.vectors, "steps": settings.steps})):
+        paths |= named(model_folder(options["vectors"]))
     places = {name: os.fspath(path) for name, path in paths.items() if "/" not in name}
     with suppress(OSError):  # without it, the input only has to be named again
         if places:

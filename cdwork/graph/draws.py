@@ -1,56 +1,20 @@
-"""Draws other corpora like a given one, and puts them through the chain that made a partition.
+"""Draws other corpora like a given one: resamples of it, and shuffles that have no themes.
 
 Every draw has its words sorted, so no result depends on the file's order and no step has to sort again.
 """
 
-from collections.abc import Callable, Iterator
-from functools import partial
-from itertools import islice
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from cdwork._util.jit import in_threads, kernel, one_thread
-from cdwork.graph.build import rebuild, unpruned
-from cdwork.messages import InputError, Text, progress
-from cdwork.methods.detection import WORD_METHOD, detect
-from cdwork.model import Corpus, Network, Partition, entry_rows, frozen, reordered, with_values
-from cdwork.topics.learner import MOST_DOCUMENTS
-from cdwork.topics.topic_model import document_vectors, material
-
-Draws = Callable[[Network, np.random.Generator], Iterator[Corpus | Network]]
-STABILITY, SIGNIFICANCE = Text("Stability", "稳定性检验"), Text("Significance", "显著性检验")
+from cdwork._util.jit import kernel
+from cdwork.graph.build import unpruned
+from cdwork.model import Corpus, Network, entry_rows, frozen, reordered, with_values
 
 # A round of trades parts about half of the pairs of words. The first shuffle has the real data to forget.
 FIRST_ROUNDS, LATER_ROUNDS = 30, 5
-MOST_THREADS = 2  # igraph holds Python's lock, so more would take memory and save no time
-
-
-def replays(part: Partition, draws: Draws, count: int, seed: int, label: Text) -> Iterator[Partition]:
-    """The partition that the same options give on each of `count` draws.
-
-    A threshold or a k that suited the real data can be out of reach in a draw. That draw is left out.
-    """
-    net, refusals = part.network, []
-    options = {name: _rows_sorted(value, net.order) for name, value in part.options.items()}
-
-    def replay(data: Corpus | Network) -> Partition | None:
-        try:
-            return detect(rebuild(net, data), part.method, seed=part.seed, **options)
-        except InputError as refusal:
-            refusals.append(refusal.text)
-            return None
-
-    # Other methods have threads of their own, or are a user's and may share a random generator.
-    each: Any = partial(in_threads, most=MOST_THREADS) if part.method == WORD_METHOD else map
-    with progress(islice(draws(net, np.random.default_rng(seed)), count), label=label, total=count) as steps:
-        yield from filter(None, each(replay, steps))
-    if len(refusals) == count:
-        raise InputError(
-            f"{label}: these options cannot be repeated on redrawn data. {refusals[0]}",
-            f"{label.zh}：当前的选项无法用于重抽样或置换后的数据。{refusals[0].zh}",
-        )
 
 
 def resampled_documents(net: Network, random: np.random.Generator) -> Iterator[Corpus]:
@@ -130,25 +94,6 @@ def _word_classes(documents: sparse.csr_array) -> list[np.ndarray]:
     return [common, ~common] if rise_together else [np.ones(len(common), bool)]
 
 
-def resampled_word_themes(part: Partition, count: int, seed: int) -> list[np.ndarray]:
-    """For each bootstrap sample, the theme of each sorted word when as many themes are learnt from it afresh.
-
-    A document that is drawn twice counts once, as any copy does.
-    """
-    corpus = part.network.whole or Corpus(())
-    source, k = material(corpus), len(part.details["copies"])
-    columns, vectors = np.sort(source.columns(part.network.words)), document_vectors(corpus, part.options["vectors"])
-
-    def run(random: np.random.Generator) -> np.ndarray:
-        rows = np.unique(random.integers(len(source.rows), size=len(source.rows)))[:MOST_DOCUMENTS]
-        themes = source.word_themes(rows, int(random.integers(2**32)), k, vectors)[columns]
-        bar.update()
-        return themes + 1
-
-    with one_thread(), progress(label=STABILITY, total=count) as bar:
-        return list(in_threads(run, np.random.default_rng(seed).spawn(count)))
-
-
 @kernel
 def _trade(
     starts: np.ndarray, held: np.ndarray, partners: np.ndarray, chances: np.ndarray, tradable: np.ndarray
@@ -189,10 +134,3 @@ def by_length(documents: sparse.csr_array) -> sparse.csr_array:
     documents = with_values(documents, documents.data)
     fingerprints = documents @ np.random.default_rng(0).random(documents.shape[1])
     return documents[np.lexsort((fingerprints, documents.sum(axis=1), np.diff(documents.indptr)))]
-
-
-def _rows_sorted(option: Any, order: np.ndarray) -> Any:
-    """An option that is a matrix has a row for each word, and must follow the words."""
-    if sparse.issparse(option):
-        return sparse.csr_array(option)[order]
-    return np.asarray(option)[order] if np.ndim(option) == 2 else option

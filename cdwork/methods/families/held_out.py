@@ -1,53 +1,49 @@
 """A test of chance for a whole corpus: themes learnt from half of its documents must show in the other half."""
 
+from collections.abc import Callable
 from itertools import islice
 
 import numpy as np
 from scipy import sparse
 
 from cdwork._util.jit import one_thread
-from cdwork.evidence.resampling import SIGNIFICANCE, by_length, traded
+from cdwork.graph.draws import by_length, traded
 from cdwork.graph.quality import modularity_of
 from cdwork.messages import progress
-from cdwork.model import Corpus, entry_rows
+from cdwork.methods.families.family import SIGNIFICANCE, Trial
+from cdwork.model import entry_rows
 from cdwork.topics import leading_words
-from cdwork.topics.features import DistinctDocuments, features
-from cdwork.topics.learner import Learner
-from cdwork.topics.topic_model import material
+from cdwork.topics.topic_model import TopicModel
 
+Learn = Callable[[TopicModel], np.ndarray]
 MOST_TESTED = 40_000  # words in the documents that are tested, beyond the first fifty; more only take longer
 
 
-def held_out_test(corpus: Corpus, k: int | None, shuffles: int, seed: int) -> tuple[float, np.ndarray]:
-    """The modularity of the unseen documents under the learnt themes, and that of each shuffle of them.
+def held_out_test(model: TopicModel, learn: Learn, shuffles: int, seed: int) -> Trial:
+    """The modularity of the unseen documents under the themes that `learn` gives, and that of each shuffle of them.
 
     The tested documents have no say in the words, the themes or their number, so no choice can flatter them.
     """
-    source, random = material(corpus), np.random.default_rng(seed)
-    counts = source.documents.counts
+    counts, random = model.documents.counts, np.random.default_rng(seed)
     seen, unseen = np.array_split(random.permutation(counts.shape[0]), 2)
-    word_themes = _learn(source.documents.subset(seen), k, seed)
+    word_themes = _word_themes(model.sample(seen), learn)
     tested = counts[unseen][:, np.flatnonzero(word_themes >= 0)]
     tested = by_length(tested[: max(50, int(np.searchsorted(tested.indptr, MOST_TESTED)))])
     themes = word_themes[word_themes >= 0]
+    real = _modularity(tested, themes[tested.indices])
     with progress(islice(traded(tested, random), shuffles), label=SIGNIFICANCE, total=shuffles) as steps:
-        return _modularity(tested, themes[tested.indices]), np.array(
-            [_modularity(tested, themes[held]) for held in steps]
-        )
+        return Trial.of(real, np.array([_modularity(tested, themes[held]) for held in steps]))
 
 
-def _learn(documents: DistinctDocuments, k: int | None, seed: int) -> np.ndarray:
+def _word_themes(half: TopicModel, learn: Learn) -> np.ndarray:
     """Each word's theme, or -1 for a word that these documents hold too seldom to tell."""
-    described = features(documents.counts, documents.ingredients)
-    rows, labels = np.flatnonzero(np.diff(described.indptr)), np.full(described.shape[0], -1)
-    if len(rows) < 4:
+    documents = half.documents
+    if len(half.rows) < 4:
         return np.full(len(documents.words), -1)
     with one_thread():
-        learner = Learner(described[rows], len(documents.words), documents.most_themes, seed)
-        scores = learner.scores(k and min(k, len(rows) // 2))
-    labels[rows] = scores.argmax(axis=1)
+        labels = learn(half)
     held = np.bincount(documents.counts.indices, minlength=len(documents.words))
-    return np.where(held > 1, leading_words.word_themes(documents, labels, scores.shape[1]).theme, -1)
+    return np.where(held > 1, leading_words.word_themes(documents, labels, max(labels.max() + 1, 1)).theme, -1)
 
 
 def _modularity(documents: sparse.csr_array, themes: np.ndarray) -> float:
