@@ -28,8 +28,7 @@ STEPS = {
 
 def run(template: Template, options: Mapping[str, Any], folder: Path, tell: Callable[[Text], None]) -> Path:
     """Make a report and return its page. Whatever goes wrong, an earlier report in `folder` stays whole."""
-    # Both would be found out later, but only after a wait.
-    refuse_foreign(folder, [PAGE, NOTEBOOK])
+    # A missing input or a foreign file would be found out later, but only after a wait.
     for path in map(Path, options.get("input") or ()):
         if workspace.find(path) is None:
             missing = Text(
@@ -38,6 +37,7 @@ def run(template: Template, options: Mapping[str, Any], folder: Path, tell: Call
             )
             raise InputError(joined([missing, workspace.help_finding(path)]))
     with staging(folder) as stage:
+        refuse_foreign(folder, [PAGE, NOTEBOOK])  # not before staging, which may bring back a lost manifest
         notebook = _execute(template, {**options, "output_dir": str(stage)}, folder)
         if not (stage / PAGE).exists():
             raise InputError(

@@ -1,18 +1,15 @@
 """Replaces an earlier report in a folder, and never loses a file that someone else wrote or changed there."""
 
-import hashlib
 import os
-import shutil
-import tempfile
 from collections.abc import Collection, Iterable
-from itertools import count
 from pathlib import Path
-
-from filelock import FileLock
 
 from cdwork.messages import InputError, Text, listing
 from cdwork.workspace import manifest
-from cdwork.workspace.safe_writing import publish, staged
+from cdwork.workspace.folder_lock import turn
+from cdwork.workspace.safe_writing import exchange
+from cdwork.workspace.shelves import close_shelves
+from cdwork.workspace.stages import staged
 
 PAGE, NOTEBOOK, OPTIONS_FILE = "report.html", "report.ipynb", "options.yaml"
 CHAPTER, SUMMARY = "report.docx", "summary.json"
@@ -28,8 +25,9 @@ INDEX = "index.html"  # of a batch, which can share a folder with a single repor
 
 def refuse_foreign(folder: Path, names: Iterable[str]) -> None:
     """Refuse to write files whose names are taken by files that cdwork did not write."""
-    ours = manifest.written(folder)
-    if taken := [name for name in names if name not in ours and (folder / name).exists()]:
+    present = [name for name in names if (folder / name).exists()]
+    ours = manifest.written(folder)  # read second, since another run's manifest arrives before its files
+    if taken := [name for name in present if name not in ours]:
         raise InputError(
             f"{folder} holds files that are not from a report and would be replaced: {listing(taken, 3)}. "
             "Move them, or choose another folder.",
@@ -39,7 +37,7 @@ def refuse_foreign(folder: Path, names: Iterable[str]) -> None:
 
 def publish_report(stage: Path, folder: Path, inputs: Collection[tuple[str, str]]) -> list[Text]:
     """Move a staged report into its folder, and say what was kept of the files that it replaces."""
-    with _turn(folder):
+    with turn(folder):
         ours = manifest.written(folder)
         notes = [_spare(name, stage) for name in SECOND_NAMES if name not in ours and (folder / name).exists()]
         fresh = _checksums(stage)
@@ -65,14 +63,8 @@ def own_file(folder: Path, name: str) -> Path:
 
 def publish_index(stage: Path, folder: Path) -> list[Text]:
     """Move a batch's index into its folder. Version 1 recorded no index, so an unknown one is kept, not refused."""
-    with _turn(folder):
+    with turn(folder):
         return _replace(stage, folder, _checksums(stage), set(), manifest.inputs(folder))
-
-
-def _turn(folder: Path) -> FileLock:
-    """Two runs at once take turns, so that their files never mix."""
-    key = hashlib.sha256(bytes(folder.resolve())).hexdigest()[:16]
-    return FileLock(Path(tempfile.gettempdir(), f"cdwork-{key}.lock"))
 
 
 def _checksums(stage: Path) -> dict[str, str]:
@@ -83,25 +75,8 @@ def _replace(
     stage: Path, folder: Path, fresh: dict[str, str], stale: set[str], inputs: Collection[tuple[str, str]]
 ) -> list[Text]:
     earlier = {name: digest for name, digest in manifest.written(folder).items() if (folder / name).is_file()}
-    changed = [
-        name
-        for name in sorted({*fresh, *stale})
-        if (folder / name).is_file() and manifest.checksum(folder / name) not in (earlier.get(name), fresh.get(name))
-    ]
-    notes = [_keep(changed, folder, stage)] if changed else []
+    present = {name: manifest.checksum(folder / name) for name in {*fresh, *stale} if (folder / name).is_file()}
+    unchanged = {name: digest for name, digest in present.items() if digest in (earlier.get(name), fresh.get(name))}
     manifest.write(stage, {name: digest for name, digest in earlier.items() if name not in stale} | fresh, inputs)
-    publish(stage, folder, stale=stale, inputs=inputs)
-    return notes
-
-
-def _keep(names: list[str], folder: Path, stage: Path) -> Text:
-    """Stage a copy of these files in a new subfolder, so that it arrives with the report or not at all."""
-    shelf = next(name for number in count(1) if not (folder / (name := f"kept-{number}")).exists())
-    for name in names:
-        (stage / shelf / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy2(folder / name, stage / shelf / name)
-    manifest.write(stage / shelf, dict.fromkeys(names, manifest.UNKNOWN))  # so that no later read takes them for data
-    return Text(
-        f"These files may hold your changes, so they were kept in the folder {shelf}: {listing(names, 5)}.",
-        f"以下文件可能有你做过的修改，已保留在 {shelf} 文件夹中：{listing(names, 5, '、')}。",
-    )
+    exchange(stage, folder, stale=stale, inputs=inputs, unchanged=unchanged)
+    return close_shelves(folder)

@@ -17,19 +17,24 @@ def checksum(path: Path) -> str:
 
 def written(folder: Path) -> dict[str, str]:
     """Each file that cdwork wrote in the folder, with the checksum that it had then."""
-    record = _load(folder)
-    files = record.get("files", {})
-    if isinstance(files, list):
-        # Version 1 has no checksums, and left the page off the list when the notebook was run after the command.
-        files = dict.fromkeys([*files, "report.html", "report.ipynb"], UNKNOWN)
+    files = listed(folder / MANIFEST)
     return {
         name: digest for name, digest in files.items() if (folder / name).resolve().is_relative_to(folder.resolve())
     }
 
 
+def listed(record: Path) -> dict[str, str]:
+    """The names and checksums in a manifest of any version, wherever it lies."""
+    files = _load(record).get("files", {})
+    if isinstance(files, list):
+        # Version 1 has no checksums, and left the page off the list when the notebook was run after the command.
+        return dict.fromkeys([*files, "report.html", "report.ipynb"], UNKNOWN)
+    return files
+
+
 def inputs(folder: Path) -> list[tuple[str, str]]:
     """The name and checksum of each file that the folder's report was made from."""
-    return [(name, digest) for name, digest in _load(folder).get("inputs", [])]
+    return [(name, digest) for name, digest in _load(folder / MANIFEST).get("inputs", [])]
 
 
 def write(folder: Path, files: Mapping[str, str], read: Collection[tuple[str, str]] = ()) -> None:
@@ -37,8 +42,8 @@ def write(folder: Path, files: Mapping[str, str], read: Collection[tuple[str, st
     (folder / MANIFEST).write_text(json.dumps(record), "utf-8")
 
 
-def _load(folder: Path) -> dict:
+def _load(record: Path) -> dict:
     try:
-        return dict(json.loads((folder / MANIFEST).read_bytes()))
+        return dict(json.loads(record.read_bytes()))
     except (FileNotFoundError, NotADirectoryError, ValueError, TypeError):
         return {}

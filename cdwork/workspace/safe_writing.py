@@ -1,17 +1,15 @@
-"""Writes a set of files into a folder all together or not at all."""
+"""Writes a set of files into a folder all together or not at all. A kill leaves every earlier file in view."""
 
-import secrets
 import shutil
-import time
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from cdwork.messages import NOTHING, InputError, Text
-from cdwork.workspace.manifest import checksum
-
-STAGE = ".cdwork-"
-ABANDONED = 24 * 3600  # seconds, after which a stage must be from a run that was killed
+from cdwork.messages import NOTHING, InputError, Text, said
+from cdwork.workspace.folder_lock import turn
+from cdwork.workspace.manifest import MANIFEST, checksum
+from cdwork.workspace.shelves import close_shelves, open_shelf, remove_empty_shelves
+from cdwork.workspace.stages import STAGE, clear_abandoned, destination, new_stage, staged
 
 
 def unwritable(folder: Path, error: OSError) -> InputError:
@@ -29,24 +27,14 @@ def unwritable(folder: Path, error: OSError) -> InputError:
     )
 
 
-def destination(folder: Path) -> Path:
-    """Where what is written in this folder ends up: the folder itself, unless it is a stage."""
-    return folder.parent if folder.name.startswith(STAGE) else folder
-
-
 @contextmanager
 def staging(folder: Path) -> Iterator[Path]:
     """A hidden folder to write in. It lies inside `folder`, so that moving files out of it is only renaming."""
     created = [each for each in (folder, *folder.parents) if not each.exists()]
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for old in folder.glob(f"{STAGE}*/"):
-            with suppress(OSError):
-                if time.time() - old.stat().st_mtime > ABANDONED:
-                    shutil.rmtree(old)
-        # Not mkdtemp: on Windows its private permissions would follow the files out.
-        stage = folder.resolve() / f"{STAGE}{secrets.token_hex(4)}"
-        stage.mkdir()
+        _tell(clear_abandoned(folder))
+        stage = new_stage(folder)
         try:
             yield stage
         finally:
@@ -65,9 +53,75 @@ def publish(stage: Path, folder: Path, *, stale: Iterable[str] = (), inputs: Col
     `inputs` holds the name and SHA-256 of each file that must not be replaced.
     """
     fresh = staged(stage)
-    names = [*fresh, *sorted(set(stale) - set(fresh))]
+    names = {*fresh, *stale}
+    if len(names) == 1 and fresh:
+        _refuse_replacing(folder, names, inputs)
+        (stage / fresh[0]).replace(folder / fresh[0])
+        return
+    with turn(folder):
+        # Nothing tells whether the user changed these, so only a save that has succeeded may delete them.
+        replaced = exchange(stage, folder, stale=names, inputs=inputs, unchanged={})
+        for path in replaced:
+            with suppress(OSError):
+                path.unlink()
+        _tell(close_shelves(folder))
+
+
+def exchange(
+    stage: Path,
+    folder: Path,
+    *,
+    stale: Iterable[str],
+    inputs: Collection[tuple[str, str]],
+    unchanged: Mapping[str, str],
+) -> list[Path]:
+    """Move the earlier files to an open shelf and the staged ones into `folder`. Return where the earlier ones lie.
+
+    The manifest changes after the last earlier file has left and before the first new one arrives. So wherever a
+    kill falls, it is true of the files that are there. `unchanged` has the checksums of those not worth keeping.
+    """
+    fresh = staged(stage)
+    names = {*fresh, *stale}
+    _refuse_replacing(folder, names, inputs)
+    earlier = sorted(name for name in names - {MANIFEST} if (folder / name).exists())
+    try:
+        shelf = open_shelf(folder, earlier, unchanged) if earlier else folder
+        leaving = [(folder / name, shelf / name) for name in earlier]
+        arriving = [(stage / name, folder / name) for name in sorted(fresh, key=lambda name: name != MANIFEST)]
+        _move_all([*leaving, *arriving], folder / MANIFEST, backup=stage / f"{STAGE}manifest")
+    except BaseException:
+        remove_empty_shelves(folder)
+        raise
+    return [target for _, target in leaving]
+
+
+def _move_all(moves: list[tuple[Path, Path]], record: Path, backup: Path) -> None:
+    """On any failure, undo them in reverse, which passes only through states that a kill could have left.
+
+    The manifest, `record`, is overwritten and never moved away, since without one every file would be foreign.
+    """
+    if record.exists():
+        shutil.copyfile(record, backup)
+    started = 0
+    try:
+        for source, target in moves:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            started += 1
+            source.replace(target)
+    except BaseException:
+        for source, target in reversed(moves[:started]):
+            if source.exists():
+                continue
+            if target == record and backup.exists():
+                backup.replace(record)
+            else:
+                target.replace(source)
+        raise
+
+
+def _refuse_replacing(folder: Path, names: Iterable[str], inputs: Collection[tuple[str, str]]) -> None:
     digests = {digest for _, digest in inputs}
-    for name in names:
+    for name in sorted(names):
         if (folder / name).is_dir():
             raise InputError(
                 f"Cannot write {folder / name}: a folder has that name.",
@@ -78,23 +132,8 @@ def publish(stage: Path, folder: Path, *, stale: Iterable[str] = (), inputs: Col
                 f"Writing {folder / name} would replace the input. Choose another name or folder.",
                 f"写入 {folder / name} 会覆盖输入文件。请换一个文件名或文件夹。",
             )
-    if len(names) == 1 and fresh:
-        (stage / names[0]).replace(folder / names[0])
-        return
-    moves = [(folder / name, stage / f".old{i}") for i, name in enumerate(names) if (folder / name).exists()]
-    moves += [(stage / name, folder / name) for name in fresh]
-    started = 0
-    try:
-        for source, target in moves:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            started += 1
-            source.replace(target)
-    except BaseException:
-        for source, target in reversed(moves[:started]):
-            if not source.exists():
-                target.replace(source)
-        raise
 
 
-def staged(stage: Path) -> list[str]:
-    return sorted(path.relative_to(stage).as_posix() for path in stage.rglob("*") if path.is_file())
+def _tell(notes: Iterable[Text]) -> None:
+    for note in notes:
+        print(said(note))
