@@ -23,9 +23,12 @@ TITLES = {
     "revising": "调整主题 Revising the themes",
     "reporting": "时间与检验 Time and evidence",
 }
-CHAIN = """\
+# Above the parameters, since no cell below them may run after an error there.
+START = """\
 import cdwork as cd
 
+cd.check_parameters(below=True)  # 检查下面的参数 check the parameters below"""
+CHAIN = """\
 settings = cd.notebook_settings()
 
 corpus = cd.read(settings.input, **settings.reading)  # 读取数据 read the data
@@ -58,6 +61,7 @@ def notebook() -> dict:
 
     cells = [
         {"cell_type": "markdown", "id": "introduction", "metadata": {}, "source": INTRODUCTION.splitlines(True)},
+        cell("start", START),
         cell("parameters", parameters(), tags=["parameters"]),
         cell("chain", CHAIN),
         *(cell(names[0], "\n".join(f"report.{name}()" for name in names)) for names in SECTIONS),

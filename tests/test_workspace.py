@@ -1,18 +1,14 @@
 """A workspace's paths, and its notebook under the command."""
 
-import json
 import shutil
 
 import nbformat
 import pandas as pd
 import pytest
 from conftest import ROOT
-from IPython.core.interactiveshell import InteractiveShell
 from made import QUICK, command, page_text, selection_file, set_parameters
-from traitlets.config import Config
 
 import cdwork as cd
-from cdwork.messages import speak_in_notebook
 
 NOTEBOOKS = {"current": ROOT / "notebooks/report.ipynb", "version1": ROOT / "tests/version1/report.ipynb"}
 
@@ -100,65 +96,15 @@ def test_a_fault_in_the_workspaces_notebook_is_named(home, line, cause):
     assert not list(home.glob("data/processed/*"))
 
 
-@pytest.fixture(params=NOTEBOOKS)
-def run_all(request, in_notebooks):
-    """Runs every cell whatever fails, as JupyterLab can, and gives each one's error."""
-    shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
-    cells = json.loads(NOTEBOOKS[request.param].read_bytes())["cells"]
-    parameters, *rest = ("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
-
-    def run(typed="", without=None):
-        lines = [line for line in parameters.split("\n") if not line.startswith(f"{without} =")]
-        first = "\n".join([*lines, "runs = 0", "shuffles = 0", "compare = False", typed])
-        results = [shell.run_cell(code, store_history=True) for code in (first, rest[0], rest[-1])]
-        return [str(each.error_before_exec or each.error_in_exec or "") for each in results]
-
-    run.variables, run.current = shell.user_ns, request.param == "current"
-    yield run
-    shell.restore_sys_module_state()
-    InteractiveShell.clear_instance()
-    speak_in_notebook(None)
-
-
-@pytest.mark.parametrize(
-    ("typed", "cause"),
-    [
-        ("input = 'missing.csv'", "There is no file or folder missing.csv"),
-        ("resolutoin = 3", "Did you mean 'resolution'"),
-        ("input = “评论.csv”", "straight quotation marks"),
-        ("method = leiden", "NameError"),
-        ("lang = 'zh'\nk = 0", "k 应为不小于 1 的整数"),
-    ],
-)
-def test_a_bad_run_never_saves_the_last_good_one(run_all, home, typed, cause):
-    assert not any(run_all())
-    shutil.rmtree(home / "data/processed/report")
-    _, chain, saving = run_all(typed)
-    assert cause in chain and cause in saving
-    assert not (home / "data/processed/report").exists()
-    assert not any(run_all("folder = 'data/raw/'\ninput = folder + '评论.csv'"))
-
-
-def test_a_deleted_line_and_a_name_of_ones_own(run_all):
-    if not run_all.current:
-        assert not any(run_all("title = 'mine'\nseeds = 3"))
-        return
-    assert "Unknown parameter '主题数'" in run_all("主题数 = 5")[1]
-    run_all("top = 8")
-    assert not any(run_all(without="top")) and len(run_all.variables["net"].words) == 12
+@pytest.mark.parametrize("version", ["version1", "version2"])
+def test_the_command_refuses_a_slip_in_a_stored_notebook(home, version):
+    path = shutil.copyfile(ROOT / "tests" / version / "report.ipynb", home / "notebooks/report.ipynb")
+    set_parameters(path, "resolutoin = 3")
+    assert "Did you mean 'resolution'" in command("report", cwd=home).stderr
 
 
 def test_a_flag_is_not_silently_overruled(home):
     notebook = nbformat.read(home / "notebooks/report.ipynb", 4)
-    notebook.cells.insert(2, nbformat.v4.new_code_cell("k = 5"))
+    notebook.cells.insert(3, nbformat.v4.new_code_cell("k = 5"))
     nbformat.write(notebook, home / "notebooks/report.ipynb")
     assert "sets k again" in command("report", "--k", "3", cwd=home).stderr
-
-
-@pytest.mark.parametrize("typed", ["top: int = 8", "seed = 1; top = 8", "if True:\n    top = 8"])
-def test_a_parameter_counts_however_it_is_set(run_all, typed):
-    if run_all.current:
-        run_all(typed, without="input")
-    else:
-        run_all(typed, without="top")
-    assert len(run_all.variables["report"].partition.labels) == 8

@@ -13,7 +13,7 @@ from cdwork.cli.templates import Template
 from cdwork.messages import InputError, Text, joined, progress, said
 from cdwork.report.folder import NOTEBOOK, PAGE, publish_report, refuse_foreign
 from cdwork.workspace import manifest
-from cdwork.workspace.parameters import INJECTED
+from cdwork.workspace.cell_code import INJECTED
 from cdwork.workspace.safe_writing import staging
 
 # A quotation mark, a root, any folders, and the last name in the path.

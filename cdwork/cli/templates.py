@@ -13,7 +13,9 @@ from cdwork import workspace
 from cdwork.messages import InputError, Text, unknown
 from cdwork.report.folder import NOTEBOOK
 from cdwork.settings import OPTIONS, PARAMETER, is_default
-from cdwork.workspace.parameters import TYPING, assigned, statements
+from cdwork.workspace.cell_code import assigned, statements
+from cdwork.workspace.notebook_watch import TYPING
+from cdwork.workspace.parameters import refuse_misspelt
 
 OWN = Path("notebooks", NOTEBOOK)
 UPDATED = Text(
@@ -76,13 +78,16 @@ class Template:
 
     def taking(self, options: Mapping[str, Any]) -> Self:
         """This notebook or, if it passes its parameters on one by one and lacks some of these, the current one."""
+        takes_all = "notebook_settings" in json.dumps(self.notebook["cells"])
+        # A stored notebook's kernel sees only the cell before its check, which is the one that papermill adds.
+        refuse_misspelt(self.parameters, strict=takes_all)
         own = assigned(self.parameters)
         for name in options:
             if name not in OPTIONS and name not in own:
                 raise unknown(PARAMETER, name, OPTIONS)
         self._refuse_overruled([*options, "output_dir"])
         lacking = [name for name, value in options.items() if name not in own and not is_default(name, value)]
-        if not lacking or "settings.revising" in json.dumps(self.notebook["cells"]):
+        if takes_all or not lacking:
             return self
         current = replace(self, notebook=self.bundled().notebook)
         current._cell["source"] = self.parameters
