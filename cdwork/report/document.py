@@ -22,6 +22,7 @@ from cdwork.settings import OPTIONS, Settings
 from cdwork.steps.plan import shorthand
 from cdwork.steps.run import run
 from cdwork.workspace import input_places
+from cdwork.workspace.notebook_watch import refuse_after_failed_cell
 from cdwork.workspace.safe_writing import destination, staging
 from cdwork.workspace.study import Study
 
@@ -78,6 +79,7 @@ class Report:
 
     def save(self) -> None:
         """Write the web page, the Word file, tables, figures, graphs and options, in place of any earlier ones."""
+        refuse_after_failed_cell()
         read = self.partition.network.source.files
         with speaking(self.settings.lang), staging(self.folder) as stage:
             (stage / "figures").mkdir()
@@ -107,6 +109,7 @@ class Report:
         self.findings()
 
     def _show(self, chapter: str) -> None:
+        refuse_after_failed_cell()
         notebook.show(self._blocks(chapter), self._results.lang)
 
     def _blocks(self, chapter: str) -> list[Block]:
