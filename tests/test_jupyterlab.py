@@ -8,8 +8,9 @@ import subprocess
 import sys
 import time
 
+import nbformat
 import pytest
-from made import QUICK, command, page_text, selection_file, set_parameters, snapshot
+from made import QUICK, command, page_text, selection_file, set_parameters
 from playwright.sync_api import expect
 
 import cdwork as cd
@@ -77,33 +78,55 @@ def until_finished(page):
     )
 
 
-def test_a_good_run_and_then_a_bad_one(home, lab):
-    selection_file(home / "data/raw/评论.csv", 24)
-    set_parameters(home / "notebooks/report.ipynb", input="评论.csv", **QUICK | {"compare": True})
-    page, folder = lab("notebooks/report.ipynb"), home / "data/processed/report"
-
+def run_all_with(page, parameters):
+    """Replace the parameters cell's text, and Run All."""
+    page.evaluate(
+        """text => [...jupyterapp.shell.currentWidget.model.cells]
+            .find(cell => cell.getMetadata('tags')?.includes('parameters')).sharedModel.setSource(text)""",
+        parameters,
+    )
     run_all(page)
     until_finished(page)
+
+
+def test_good_runs_and_bad_ones(home, lab):
+    selection_file(home / "data/raw/评论.csv", 24)
+    set_parameters(home / "notebooks/report.ipynb", input="评论.csv", **QUICK | {"compare": True})
+    good = nbformat.read(home / "notebooks/report.ipynb", 4).cells[2].source
+    page, folder = lab("notebooks/report.ipynb"), home / "data/processed/report"
+    advice = page.locator(".jp-OutputArea-output", has_text="文字两边要用英文引号").first
+
+    run_all_with(page, f"{good}\ninput = “外卖评论.csv”")
+    expect(advice).to_be_in_viewport(ratio=1)
+    assert not folder.exists()
+
+    run_all_with(page, good)
     shown = outputs(page)
     assert "结果已保存到 data/processed/report" in json.dumps(shown[-1], ensure_ascii=False)
     assert "24 个词形成 3 个主题" in page_text(folder)
     assert not [each for cell in shown for each in cell if each.get("name") == "stderr" or "ename" in each]
     assert max(map(len, shown)) < 50
-    before = snapshot(folder)
+    saved = (folder / "report.html").stat().st_mtime_ns
 
-    parameters = page.locator(".jp-CodeCell .cm-content").first
-    page.evaluate("jupyterapp.shell.currentWidget.content.scrollToItem(1)")
-    parameters.click()
-    page.keyboard.press("ControlOrMeta+End")
-    page.keyboard.insert_text('\ninput = "不存在.xlsx"')
-    run_all(page)
+    def assert_nothing_shown_or_saved():
+        left = json.dumps(outputs(page), ensure_ascii=False)
+        assert "结果已保存" not in left and "个主题" not in left
+        assert (folder / "report.html").stat().st_mtime_ns == saved
+
+    run_all_with(page, f"{good}\ninput = “外卖评论.csv”")
+    expect(advice).to_be_in_viewport(ratio=1)
+    assert_nothing_shown_or_saved()
+    # Whether Run All reaches the last cell after a failure is a race, so make sure that it does.
+    page.evaluate("jupyterapp.commands.execute('notebook:run-cell').catch(() => {})")
     until_finished(page)
-    message = page.locator(".jp-OutputArea-output", has_text="no file or folder 不存在.xlsx").last
+    assert "不保存报告" in outputs(page)[-1][0]["evalue"]
+    assert_nothing_shown_or_saved()
+
+    run_all_with(page, f'{good}\ninput = "不存在.xlsx"')
+    message = page.locator(".jp-OutputArea-output", has_text="no file or folder 不存在.xlsx").first
     expect(message).to_be_in_viewport()
     expect(message).to_contain_text("data/raw holds: 评论.csv")
-    left = json.dumps(outputs(page), ensure_ascii=False)
-    assert "结果已保存" not in left and "个主题" not in left
-    assert snapshot(folder) == before
+    assert_nothing_shown_or_saved()
 
 
 def test_a_saved_notebook_shows_a_picture_where_the_view_was(home, lab, report):
