@@ -56,7 +56,7 @@ _HOMES = {
     "view": "plot.explorer",
     "Report": "report.document",
     "check_parameters": "workspace.parameters",
-    "notebook_settings": "steps.run",
+    "notebook_settings": "steps.notebook_settings",
     "Settings": "settings",
     "sample": "workspace",
     "save": "export",

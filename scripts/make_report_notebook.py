@@ -21,6 +21,7 @@ TITLES = {
     "building": "网络 The network",
     "detecting": "方法 The method",
     "revising": "调整主题 Revising the themes",
+    "continuing": "后续步骤 Further steps",
     "reporting": "时间与检验 Time and evidence",
 }
 # Above the parameters, since no cell below them may run after an error there.
@@ -30,11 +31,7 @@ import cdwork as cd
 cd.check_parameters(below=True)  # 检查下面的参数 check the parameters below"""
 CHAIN = """\
 settings = cd.notebook_settings()
-
-corpus = cd.read(settings.input, **settings.reading)  # 读取数据 read the data
-net = cd.network(corpus, **settings.building)  # 构建网络 build the network
-part = cd.detect(net, **settings.detecting)  # 发现主题 find the themes
-part = cd.revise(part, **settings.revising)  # 调整主题 revise them
+part = cd.run(settings)  # 读取数据、构建网络、发现并调整主题 read, build the network, find and revise the themes
 report = cd.Report(part, **settings.reporting)"""
 # Few cells, so that an error above them stays in view; and no more than fifty outputs in any.
 SECTIONS = (("findings", "data", "evidence", "comparison"), ("appendices",), ("save",))

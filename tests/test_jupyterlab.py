@@ -204,8 +204,8 @@ def test_the_workbench_from_an_upload_to_a_report(home, lab, tmp_path):
     expect(opened.value.locator("#groups")).to_contain_text("期刊类别")
     assert not outside
 
-    done = command("report", "-f", "options.yaml", "-o", tmp_path / "again", cwd=home, LANGUAGE="zh")
+    done = command("report", "--study", "文献", "-o", tmp_path / "again", cwd=home, LANGUAGE="zh")
     assert done.returncode == 0, done.stderr
     assert "删除了 1 个词（影响因素）" in page_text(tmp_path / "again")
     for name in ("report.html", "communities.csv", "options.yaml"):
-        assert (tmp_path / "again" / name).read_bytes() == (home / "data/processed/report" / name).read_bytes()
+        assert (tmp_path / "again" / name).read_bytes() == (home / "studies/文献/report" / name).read_bytes()

@@ -10,7 +10,7 @@ from cdwork.report import contents, results
 
 def budgeted(monkeypatch, affordable, **options):
     report = cd.Report(corpus(12), lang="en", **options)
-    monkeypatch.setattr(results, "BUDGET", (affordable + 0.5) * report._results._replay_work)
+    monkeypatch.setattr(results, "BUDGET", (affordable + 0.5) * report.partition.family.work(report.partition))
     return report._results
 
 

@@ -109,5 +109,7 @@ def test_our_own_steps_are_not_credited_to_others():
     assert "“Leiden” (Traag et al., 2019)" in cited and "neighbour" not in cited and "shared neighbours" in ours
     assert "not part of" not in cd.describe(cd.detect(corpus(30), "leiden"), lang="en")
     keywords = cd.read(keyword_table()[0])
-    assert "The later steps are cdwork's own" in cd.describe(cd.detect(keywords))
+    assert "These steps are cdwork's own, and not part of that method: each document" in cd.describe(
+        cd.detect(keywords)
+    )
     assert "chosen by cdwork's own procedure" in cd.describe(cd.detect(keywords, "leiden"))

@@ -38,13 +38,17 @@ def test_any_revisions_are_consistent_and_repeat(part, seed):
         steps = [{"split": [1]}, {"move": {word: one}}, {"merge": [[one, other]]}]
         revised = cd.revise(revised, **steps[random.integers(3 if revised.theme_count > 2 else 1)])
     assert revised.modularity == pytest.approx(nx.community.modularity(part.network.to_networkx(), groups(revised)))
-    assert (np.diff(revised.sizes) <= 0).all() and revised.unrevised is part and len(revised.reshapings) == 3
-    assert revised.labels[leading(part, 1)] == "first" or "first" in revised.communities
+    assert (
+        (np.diff(revised.sizes) <= 0).all()
+        and revised.unrevised.labels.equals(part.labels)
+        and len(revised.revisions) == 4
+    )
+    assert "first" in revised.communities
     table, placed = cd.themes(revised, confidence=False), cd.documents(revised)["community"]
     assert np.allclose(table["documents"], [placed.eq(name).sum() / len(placed) for name in table.index])
     again = cd.run(
         cd.Settings.of(
-            yaml.safe_load(options_yaml(cd.Report(revised).settings, "en")) | {"input": part.network.source.paths}
+            yaml.safe_load(options_yaml(cd.Report(revised).settings, "en")) | {"input": part.steps[0].options["input"]}
         )
     )
     assert again.labels.equals(revised.labels) and cd.documents(again).equals(cd.documents(revised))
@@ -130,7 +134,9 @@ def test_revisions_are_report_parameters(tmp_path):
     done = command("report", "in.csv", "--names", "{词0: 甲}", "--merge", "[[词1, 词2]]", *quick, cwd=tmp_path)
     assert set(pd.read_csv(tmp_path / "report/communities.csv")["community"]) == {"1", "甲"}, done.stderr
     done = command("report", "-f", "report/options.yaml", "--drop", "词1", cwd=tmp_path)
-    assert done.returncode == 1 and "speaks of '词1'" in done.stderr
+    table = pd.read_csv(tmp_path / "report/communities.csv").set_index("word")["community"]
+    assert "词1" not in table and table["词0"] == "甲" and table["词4"] == table["词2"], done.stderr
+    assert re.search("合并了主题.*删除了 1 个词", page_text(tmp_path / "report"))
 
 
 def test_documents_are_left_out_by_id():

@@ -59,7 +59,8 @@ def test_any_exploring_is_repeated_by_its_options(here, seed):
         steps = [{"drop": first}, {"synonyms": {first: second}}, {"top": len(found.words) - 2}, {"min_frequency": 60}]
         found = cd.edit(found, **steps[random.integers(4)])
     weighed = cd.network(found, measure=str(random.choice(["ochiai", "auto"])), prune=None)
-    net = [cd.network(found), weighed, cd.network(weighed, prune="neighbours", level=3)][random.integers(3)]
+    twice_pruned = cd.network(cd.network(found, level=5), prune="tree")
+    net = [cd.network(found), weighed, cd.network(weighed, prune="neighbours", level=3), twice_pruned][seed % 4]
     part = [
         lambda: cd.detect(net, resolution=2, seed=seed),
         lambda: cd.cut(cd.detect(net, "girvan_newman"), k=6),
@@ -89,7 +90,7 @@ def test_word_files_and_conditions_are_repeated(here):
     "explore",
     [
         lambda path: cd.detect(nx.karate_club_graph()),
-        lambda path: cd.detect(cd.network(cd.network(cd.read(path), level=5), prune="tree")),
+        lambda path: cd.detect(cd.coauthors(cd.read(cd.sample("papers")))),
         lambda path: cd.detect(cd.read(path), "dsne", features=np.eye(12), epochs=1, pretrain_epochs=1),
     ],
 )

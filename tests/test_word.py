@@ -13,6 +13,7 @@ from scipy import sparse
 
 import cdwork as cd
 from cdwork.messages import Text
+from cdwork.methods.families.sentences import MODULARITY
 from cdwork.report.blocks import THEMES_FIGURE, THEMES_TABLE, Sentence, for_user, numbered, points, prose
 from cdwork.report.render.page import markup
 from cdwork.report.render.word import word_file
@@ -111,7 +112,7 @@ def test_each_reference_is_cited_and_each_citation_listed(chapter):
 
 def test_the_two_styles_of_reference():
     assert references.EVOLUTION.set_in("zh").startswith("COBO M J, LÓPEZ-HERRERA A G, HERRERA-VIEDMA E, et al. An ")
-    assert references.MODULARITY.set_in("zh") == (
+    assert MODULARITY.set_in("zh") == (
         "NEWMAN M E J, GIRVAN M. Finding and evaluating community structure in networks[J]. "
         "Physical Review E, 2004, 69(2): 026113."
     )

@@ -4,18 +4,17 @@ import shutil
 
 import pandas as pd
 import pytest
-import yaml
 from made import keyword_table, text_of
 
 import cdwork as cd
 
-PAPERS = "data/samples/模拟文献.csv"
+PAPERS = str(cd.sample("papers")[0])
 
 
 def opened():
     bench = cd.app()
-    bench.act(bench.session.start, bench.errors)
-    bench.data, bench.words, _, bench.report, bench.steps = bench.panels
+    bench.act(bench.start, bench.errors)
+    bench.data, bench.words, _, bench.report, bench.steps, bench.studies = bench.panels
     return bench
 
 
@@ -73,7 +72,7 @@ def test_every_choice_is_saved_replayed_restored_and_shown_as_python(bench, home
     assert len(part.revisions) == 4 and not {"对策", "微课"} & set(part.network.whole.words)
     assert part.network.whole.records["year"].min() == 2014 and "We left out" in cd.describe(part, lang="en")
 
-    replayed = cd.run(cd.Settings.of(yaml.safe_load((home / "options.yaml").read_bytes())))
+    replayed = cd.run(cd.Study("模拟文献"))
     bench.right.selected_index = 2
     code, names = text_of(bench.results[2].value).strip().removesuffix(".save()"), {}
     exec(code, names)
@@ -82,7 +81,7 @@ def test_every_choice_is_saved_replayed_restored_and_shown_as_python(bench, home
 
 
 def test_a_failed_change_is_refused_beside_its_control(bench, home):
-    saved, part = (home / "options.yaml").read_bytes(), bench.session.part
+    saved, part = bench.session.study.state, bench.session.part
     words = go(bench, bench.words)
     words.column.value, words.value.value = "期刊类别", "<b>核心"
     press(words, "Filter")
@@ -93,7 +92,7 @@ def test_a_failed_change_is_refused_beside_its_control(bench, home):
     bench.undo.click()
     go(bench, bench.report).by.value = "title"
     assert "no groups" in errors(bench.report)[0] and bench.report.by.value == ""
-    assert (home / "options.yaml").read_bytes() == saved and bench.session.part.labels.equals(part.labels)
+    assert bench.session.study.state == saved and bench.session.part.labels.equals(part.labels)
 
 
 def test_a_file_that_needs_its_column_shows_no_stale_result(bench, home):
@@ -101,25 +100,61 @@ def test_a_file_that_needs_its_column_shows_no_stale_result(bench, home):
     content = pd.DataFrame({"甲": keywords, "乙": keywords[::-1].to_numpy()}).to_csv(index=False).encode()
     (home / "data/raw/a.csv").write_text("mine")
     bench.act(lambda: bench.data._store(({"name": "..\\a.csv", "content": content},)), bench.data.faults)
+    press(bench.data, "New study")
     assert "Its columns are: 甲, 乙" in errors(bench.data)[0] and "iframe" not in bench.results[0].value
     assert (home / "data/raw/a.csv").read_text() == "mine" and bench.data.files.value == ("data/raw/a (2).csv",)
     bench.data.mends["column"].value = "甲"
     assert not errors(bench.data) and "iframe" in bench.results[0].value
 
 
-def test_a_revision_that_no_longer_applies_blocks_the_report(bench):
+def test_cleaning_moves_no_name_and_any_step_can_be_taken_back(bench):
     pick(bench, "人工智能")
     bench.themes.name.value = "智能"
     press(bench.themes, "Name")
-    words = go(bench, bench.words)
-    words.boxes[words.words.index("人工智能")].value = False
-    assert "no longer applies" in bench.status.value and "speaks of '人工智能'" in errors(bench.themes)[0]
-    press(go(bench, bench.report), "Make the report")
-    assert "speaks of" in errors(bench.report)[0] and not bench.report.link.value
+    before, words = cd.documents(bench.session.part)["community"], go(bench, bench.words)
+    for word in ("人工智能", "对策"):
+        words.boxes[words.words.index(word)].value = False
+    assert cd.documents(bench.session.part)["community"].equals(before)
+    words.boxes[words.words.index("对策")].value = True
+    assert bench.session.steps[-1].options == {"drop": ["人工智能"]}
+
+    go(bench, bench.themes).k.value = 2
+    assert "needs seeing to" in bench.status.value and "“智能” waits" in errors(bench.themes)[0]
+    press(bench.themes, "Give it to this theme")
+    assert "智能" in bench.session.part.theme_names and not errors(bench.themes)
     steps = go(bench, bench.steps)
-    steps.steps.index = [label for label, _ in steps.steps.options].index("drop: 人工智能")
+    steps.steps.index = [label for label, _ in steps.steps.options].index("3. We removed 1 word (人工智能).")
     press(steps, "Take this step back")
-    assert "智能" in bench.session.part.communities and not errors(bench.themes)
+    assert "人工智能" in bench.session.part.network.whole.words and bench.session.part.theme_count == 2
+
+
+def test_a_second_data_set_is_a_second_study_and_two_windows_agree(bench, home):
+    bench.session.revise(names={1: "甲"})
+    other = opened()
+    other.session.revise(names={2: "乙"})
+    bench.session.revise(names={3: "丙"})
+    keyword_table()[0].to_csv(home / "data/raw/a.csv", index=False)
+    press(bench.data, "Look again")
+    bench.data.files.value = ("data/raw/a.csv",)
+    assert bench.session.study.name == "模拟文献"
+    press(bench.data, "New study")
+    assert opened().session.study.name == "a"
+    studies = go(bench, bench.studies)
+    studies.studies.value = "模拟文献"
+    press(studies, "Copy"), press(studies, "Pack as a zip")
+    bench.session.begin([str(home / "studies/模拟文献 (2).zip")])
+    assert len(cd.studies()) == 4 and bench.session.part.theme_names[:3] == list("甲乙丙")
+
+
+def test_a_word_file_is_read_again_and_a_bad_addition_is_refused(bench, home):
+    (home / "words.txt").write_text("对策", "utf-8")
+    bench.session.edit(drop="words.txt")
+    (home / "words.txt").write_text("算法", "utf-8")
+    press(bench.data, "Look again")
+    assert {"对策", "算法"} & set(bench.session.edited.words) == {"对策"}
+    with pytest.raises(cd.InputError, match="one export"):
+        bench.session.add([cd.sample()[0]])
+    assert len(bench.session.study.inputs) == 1 and bench.session.part is not None
 
 
 def test_synonyms_are_accepted_or_declined_for_good(bench, home):
@@ -128,32 +163,32 @@ def test_synonyms_are_accepted_or_declined_for_good(bench, home):
     table.to_csv(home / "data/raw/a.csv", index=False)
     press(bench.data, "Look again")
     bench.data.files.value = ("data/raw/a.csv",)
+    press(bench.data, "New study")
     words = go(bench, bench.words)
     first, second = words.pairs
     press(words, "Decline"), press(words, "Merge")
     again = opened()
-    assert go(again, again.words).pairs == [] and again.session.options["synonyms"] == dict([second])
+    assert go(again, again.words).pairs == [] and again.session.steps[1].options == {"synonyms": dict([second])}
     assert first[0] in again.session.edited.words
 
 
 def test_a_report_goes_stale_with_its_choices_or_its_file(bench, home):
-    shutil.copyfile(home / PAPERS, path := home / "data/raw/a.csv")
-    bench.session.use(["data/raw/a.csv"])
-    bench.session.choose(runs=0, shuffles=0, compare=False)
+    shutil.copyfile(PAPERS, path := home / "data/raw/a.csv")
+    bench.session.begin(["data/raw/a.csv"])
+    bench.session.study.change(report={"runs": 0, "shuffles": 0, "compare": False})
     press(go(bench, bench.report), "Make the report")
-    assert (home / "data/processed/report/report.html").exists() and "report.html" in bench.report.link.value
+    assert (home / "studies/a/report/report.html").exists() and "report.html" in bench.report.link.value
     pd.read_csv(path).head(400).to_csv(path, index=False)
-    press(bench.data, "Look again")
-    assert "400 papers" in bench.status.value and "have changed" in bench.report.link.value
+    assert "original has changed" in go(bench, bench.data).changed.value
+    press(bench.data, "Use the new version")
+    assert "400 papers" in bench.status.value and "have changed" in go(bench, bench.report).link.value
 
 
-@pytest.mark.parametrize("mine", [f"# my notes\ninput: {PAPERS}\nnames: {{慕课: 线上}}", "k: [unclosed"])
-def test_the_users_own_options_file_is_kept(home, monkeypatch, mine):
+@pytest.mark.parametrize("mine", ["# my notes\ninput: 模拟文献.csv\nnames: {慕课: 线上}", "k: [unclosed"])
+def test_the_users_own_options_file_is_opened_and_left_alone(home, monkeypatch, mine):
     monkeypatch.chdir(home)
     (home / "options.yaml").write_text(mine, "utf-8")
     bench = opened()
-    assert "线上" in bench.session.part.communities if "names" in mine else "cannot be read" in bench.status.value
-    bench.data.files.value = (bench.data.files.options[-1][1],)
-    assert "1,442 documents" in bench.status.value and "options-kept-1.yaml" in bench.status.value
-    bench.undo.click()
-    assert [path.read_text("utf-8") for path in home.glob("options-kept-*")] == [mine]
+    assert "线上" in bench.session.part.communities if "names" in mine else "cannot be opened" in bench.status.value
+    bench.session.begin([str(cd.sample()[1])])
+    assert (home / "options.yaml").read_text("utf-8") == mine and len(cd.studies()) == 1 + ("names" in mine)

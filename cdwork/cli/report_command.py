@@ -64,14 +64,15 @@ def of_file(options: dict[str, Any], folder: Path, input: Any) -> dict[str, Any]
     if "steps" in options or not any(options.get(name) for name, about in OPTIONS.items() if about.stage == "revising"):
         return options
     from cdwork.model.steps import plain
-    from cdwork.steps import version2
     from cdwork.steps.plan import shorthand
+    from cdwork.steps.version2.options import upgraded
+    from cdwork.steps.version2.report import is_version2
 
-    if not version2.is_version2(options):
+    if not is_version2(options):
         return options
     located = _located(options, folder) | ({"input": _located({"input": input}, None)["input"]} if input else {})
     reports = [folder, workspace.output_folder(options.get("output_dir"))]
-    settings = Settings.of(shorthand(version2.upgraded(located, reports)) | Settings.of(located).reporting)
+    settings = Settings.of(shorthand(upgraded(located, reports)) | Settings.of(located).reporting)
     return {name: plain(getattr(settings, name)) for name in OPTIONS if name in options or name == "steps"}
 
 

@@ -82,7 +82,7 @@ def significance(part: Partition, *, shuffles: Count = 199, seed: Whole = 0) -> 
     Examples
     --------
     >>> import cdwork as cd
-    >>> significance(cd.detect(cd.read(cd.sample(), top=40)), shuffles=19).p_value
+    >>> significance(cd.detect(cd.read(cd.sample())), shuffles=19).p_value
     0.05
     """
     net = part.network

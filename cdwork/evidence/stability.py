@@ -96,7 +96,7 @@ def stability(part: Partition, *, runs: Count = 100, seed: Whole = 0) -> Stabili
     Examples
     --------
     >>> import networkx as nx, cdwork as cd
-    >>> stability(cd.detect(nx.barbell_graph(6, 0)), runs=5).themes.tolist()
+    >>> stability(cd.detect(nx.caveman_graph(2, 12)), runs=5).themes.tolist()
     [1.0, 1.0]
     """
     net, notes, advice = part.network, [], NOTHING

@@ -12,12 +12,13 @@ from cdwork.messages import Text, said
 from cdwork.methods.registry import method_name, title_of
 from cdwork.report.blocks import Block, FigureBlock
 from cdwork.report.chapter import chapter
-from cdwork.report.folder import CHAPTER, OPTIONS_FILE, PAGE, SUMMARY
+from cdwork.report.folder import CHAPTER, PAGE, SUMMARY
 from cdwork.report.options_file import options_yaml
 from cdwork.report.render.page import page
 from cdwork.report.render.word import word_file
 from cdwork.report.results import Results
 from cdwork.report.sections.write_up import particulars
+from cdwork.workspace.saved_options import OPTIONS_FILE
 
 MOST_SHEET_ROWS = 100_000  # more documents or edges go only in a csv, which is far quicker to write
 GRAPH_FILES = ("network.gexf", "network.graphml", "network.net", "vosviewer-map.txt")

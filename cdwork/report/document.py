@@ -48,7 +48,10 @@ class Report:
         asked = _settings(input, options)
         with speaking(asked.lang):
             self.partition = run(asked)
-            self.settings = Settings.of(shorthand(self.partition.steps) | asked.reporting)
+            repeating = shorthand(self.partition.steps)
+            # The method is named even if it was the default, which a later release may change.
+            method = {} if "steps" in repeating else {"method": self.partition.method}
+            self.settings = Settings.of(repeating | method | asked.reporting)
             self._results = Results(self.partition, self.settings)
         self.folder = workspace.output_folder(asked.output_dir)
         self._chapters: dict[str, list[Block]] = {}

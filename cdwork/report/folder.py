@@ -8,14 +8,15 @@ from cdwork.messages import InputError, Text, listing
 from cdwork.workspace import manifest
 from cdwork.workspace.folder_lock import turn
 from cdwork.workspace.safe_writing import exchange
+from cdwork.workspace.saved_options import OPTIONS_FILE, SECOND_OPTIONS_FILE
 from cdwork.workspace.shelves import close_shelves
 from cdwork.workspace.stages import staged
 
-PAGE, NOTEBOOK, OPTIONS_FILE = "report.html", "report.ipynb", "options.yaml"
+PAGE, NOTEBOOK = "report.html", "report.ipynb"
 CHAPTER, SUMMARY = "report.docx", "summary.json"
 # A user's own file may well have one of these names. It then stays, and ours takes the second.
 SECOND_NAMES = {
-    OPTIONS_FILE: "report-options.yaml",
+    OPTIONS_FILE: SECOND_OPTIONS_FILE,
     CHAPTER: "report-draft.docx",
     SUMMARY: "report-summary.json",
     "nodes.csv": "report-nodes.csv",

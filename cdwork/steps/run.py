@@ -1,7 +1,6 @@
 """`run`: from settings, a study or a list of steps to the partition that they give."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
 from typing import Any
 
 from cdwork import workspace
@@ -9,12 +8,12 @@ from cdwork.messages import InputError, listing, speaking
 from cdwork.model import Partition, Step
 from cdwork.options import checked
 from cdwork.settings import Settings
-from cdwork.steps import version2
 from cdwork.steps.continuation import continued, continues
+from cdwork.steps.notebook_settings import NotebookSettings
 from cdwork.steps.plan import plan, with_options
 from cdwork.steps.read import Input
 from cdwork.steps.runner import Runner
-from cdwork.workspace import parameters
+from cdwork.steps.version2.report import reported_steps
 from cdwork.workspace.safe_writing import destination
 from cdwork.workspace.saved_options import options_of_report
 from cdwork.workspace.study import Study
@@ -57,7 +56,7 @@ def run(steps: Settings | Study | Sequence[Step | Mapping[str, Any]], input: Inp
     with speaking(steps.lang):
         if isinstance(steps.input, Partition):
             return _further(steps.input, steps)
-        return _run(_continuing(steps) or plan(steps), input)
+        return _run(continuing(steps) or plan(steps), input)
 
 
 def _run(steps: list[Step], input: Input) -> Partition:
@@ -78,43 +77,13 @@ def _further(part: Partition, settings: Settings) -> Partition:
     return Runner().run(further, part)
 
 
-class NotebookSettings(Settings):
-    """A notebook's parameters. Where they repeat a name or revision of the report in their folder, they continue it."""
-
-    @property
-    def revising(self) -> dict[str, Any]:
-        """A notebook of version 2 makes the four calls itself, and this is the last of them."""
-        if self.steps is not None or _continuing(self):
-            return {"revisions": [lambda _: run(self)]}
-        return super().revising
-
-
-def _continuing(settings: Settings) -> list[Step] | None:
+def continuing(settings: Settings) -> list[Step] | None:
     """The steps of a notebook that carries on from its last report, or None if it starts afresh."""
     if not isinstance(settings, NotebookSettings) or not settings.changed("revising"):
         return None
     asked, folder = plan(settings), destination(workspace.output_folder(settings.output_dir))
-    if sum(step.call == "detect" and step.kept is None for step in asked) != 1 or any(step.kept for step in asked):
+    if sum(step.call == "detect" for step in asked) > 1 or any(step.kept for step in asked):
         return None
     saved = options_of_report(folder)
-    earlier = list(map(Step.of, saved.get("steps") or ())) or version2.reported_steps(folder, settings.input)
+    earlier = list(map(Step.of, saved.get("steps") or ())) or reported_steps(folder, settings.input)
     return continued(earlier, asked) if earlier and continues(earlier, asked) else None
-
-
-def notebook_settings() -> Settings:
-    """The report's options that the running notebook sets, checked. Its parameters cell may set nothing else.
-
-    From then on, after any cell fails, no report is shown or saved until the parameters cell has run again.
-
-    Returns
-    -------
-    Settings
-        For `run`. Outside a notebook they are the defaults.
-
-    Examples
-    --------
-    >>> notebook_settings().changed()
-    {}
-    """
-    settings = parameters.notebook_settings()
-    return NotebookSettings(**{each.name: getattr(settings, each.name) for each in fields(settings)})

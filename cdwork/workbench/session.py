@@ -10,8 +10,9 @@ from typing import Any
 from cdwork import workspace
 from cdwork.messages import InputError, Text
 from cdwork.model import Corpus, Network, Partition, Step
-from cdwork.steps import plan, version2_workbench
+from cdwork.steps import plan
 from cdwork.steps.runner import Runner
+from cdwork.steps.version2.workbench import study_of, upgrade_state
 from cdwork.workspace import study_archive, study_inputs
 from cdwork.workspace.manifest import checksum
 from cdwork.workspace.safe_writing import publish, staging
@@ -55,7 +56,7 @@ class Session:
 
     def _adopted(self, options: Path) -> str | None:
         try:
-            name = version2_workbench.study_of(options).name
+            name = study_of(options).name
         except InputError as error:
             self.note = Text(
                 f"{options.name} cannot be opened, and was left as it is. {error.text}",
@@ -126,7 +127,7 @@ class Session:
         study = self.need_study()
         study.undo()
         try:
-            version2_workbench.upgrade_state(study)
+            upgrade_state(study)
         finally:
             self.refresh()
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from cdwork.messages import speak_in_notebook, suggestion, unknown
-from cdwork.settings import OPTIONS, PARAMETER, Settings
+from cdwork.settings import OPTIONS, PARAMETER
 from cdwork.workspace.cell_code import INJECTED, assigned, sets_only_literals, used
 from cdwork.workspace.notebook_watch import watch
 
@@ -15,23 +15,23 @@ MOST_LESSON_OPTIONS = 15
 def check_parameters(*, below: bool = False) -> None:
     """In a notebook, stop at a misspelt parameter or a failed parameters cell. Later messages follow its `lang`.
 
-    With `below`, the parameters cell is still to come, and a typing error in it will be explained there.
+    Parameters
+    ----------
+    below
+        Whether the parameters cell is still to come. A typing error in it is then explained there.
+
+    Examples
+    --------
+    >>> check_parameters()  # outside a notebook there is nothing to check
     """
     if not below:
-        _checked_options(strict=False)
+        checked_options(strict=False)
     elif run := watch():
         run.start_run()
 
 
-def notebook_settings() -> Settings:
-    """The report's options that the running notebook sets, checked. Its parameters cell may set nothing else.
-
-    From then on, after any cell fails, no report is shown or saved until the parameters cell has run again.
-    """
-    return Settings(**_checked_options(strict=True))
-
-
-def _checked_options(strict: bool) -> dict[str, Any]:
+def checked_options(strict: bool) -> dict[str, Any]:
+    """The options that the notebook sets. If `strict`, its parameters cell may set nothing else."""
     if (run := watch()) is None:
         return {}
     variables = run.variables()

@@ -1,11 +1,13 @@
 """Reads a file of options."""
 
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from cdwork.messages import InputError
 from cdwork.workspace import manifest
+from cdwork.workspace.shelves import open_shelves
 
 OPTIONS_FILE, SECOND_OPTIONS_FILE = "options.yaml", "report-options.yaml"
 
@@ -18,11 +20,11 @@ def options_in(content: bytes, name: str) -> dict[str, Any]:
 
 
 def options_of_report(folder: Path) -> dict[str, Any]:
-    """The options that the report in this folder saved, or none."""
-    for name in (SECOND_OPTIONS_FILE, OPTIONS_FILE):
-        if name in manifest.written(folder):
+    """The options that the report in this folder saved, or none. A killed save may have left them on a shelf."""
+    for place, name in product((folder, *open_shelves(folder)), (SECOND_OPTIONS_FILE, OPTIONS_FILE)):
+        if name in manifest.written(place):
             with suppress(OSError, InputError):
-                return options_in((folder / name).read_bytes(), name)
+                return options_in((place / name).read_bytes(), name)
     return {}
 
 

@@ -28,9 +28,13 @@ def open_shelf(folder: Path, names: Collection[str], unchanged: Mapping[str, str
     return shelf
 
 
+def open_shelves(folder: Path) -> list[Path]:
+    return [shelf for shelf in _shelves(folder) if (shelf / UNCHANGED).exists()]
+
+
 def close_shelves(folder: Path) -> list[Text]:
     """Close every open shelf in the folder, and say what stays on each."""
-    notes = [close_shelf(shelf) for shelf in _shelves(folder) if (shelf / UNCHANGED).exists()]
+    notes = [close_shelf(shelf) for shelf in open_shelves(folder)]
     remove_empty_shelves(folder)
     return [note for note in notes if note]
 

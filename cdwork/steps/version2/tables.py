@@ -1,13 +1,15 @@
 """The themes in the tables of a report of format version 2."""
 
 from collections import defaultdict, deque
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from python_calamine import CalamineError
 
+from cdwork.messages import InputError
+from cdwork.readers.formats import files, workbooks
 from cdwork.text.cleaning import word
 
 # Each sheet's name, in the two languages that a workbook could have.
@@ -34,12 +36,12 @@ class ReportedThemes(NamedTuple):
 def reported_themes(folder: Path) -> ReportedThemes | None:
     """None if the tables are missing, or were so edited that they disagree."""
     try:
-        with pd.ExcelFile(folder / "results.xlsx", engine="calamine") as book:
-            sheets = {name: _pairs(book, name) for name in SHEETS}
+        book = files.load(folder / "results.xlsx")[0]
+        sheets = {name: _pairs(book, name) for name in SHEETS}
         if (folder / "documents.csv").exists():  # where there were too many for a sheet
             table = pd.read_csv(folder / "documents.csv", usecols=[0, 1], dtype=str, keep_default_na=False)
             sheets["documents"] = [(word(first), word(second)) for first, second in table.to_numpy()]
-    except (OSError, ValueError, CalamineError):
+    except (OSError, ValueError):
         return None
     words: dict[str, list[str]] = {label: [] for label, _ in sheets["themes"]}
     alone: list[str] = []
@@ -51,9 +53,10 @@ def reported_themes(folder: Path) -> ReportedThemes | None:
     return ReportedThemes(words, alone, sheets["documents"])
 
 
-def _pairs(book: pd.ExcelFile, sheet: str) -> list[tuple[str, str]]:
+def _pairs(book: files.File, sheet: str) -> list[tuple[str, str]]:
     """The first two cells of each row below the heading."""
-    for name in {sheet, SHEETS[sheet]}.intersection(book.sheet_names):
-        table = book.parse(name, usecols=[0, 1], dtype=object, keep_default_na=False)
-        return [(word(first), word(second)) for first, second in table.to_numpy()]
+    for name in (sheet, SHEETS[sheet]):
+        with suppress(InputError):
+            rows = [[*cells, ""] for _, cells in next(workbooks.sheets(book, name)).rows()]
+            return [(word(first), word(second)) for first, second, *_ in rows[1:]]
     return []

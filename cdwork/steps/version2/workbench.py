@@ -12,7 +12,7 @@ from cdwork.messages import InputError
 from cdwork.settings import DEFAULTS, Settings
 from cdwork.steps.plan import plan
 from cdwork.steps.runner import Runner
-from cdwork.steps.version2 import upgraded
+from cdwork.steps.version2.options import upgraded
 from cdwork.workspace import input_places
 from cdwork.workspace.saved_options import options_in
 from cdwork.workspace.study import Study
