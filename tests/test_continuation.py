@@ -1,5 +1,6 @@
 """A notebook's flat parameters change between runs, and its names stay on their documents."""
 
+import pandas as pd
 import pytest
 import yaml
 from made import keyword_table
@@ -48,6 +49,15 @@ def test_another_k_carries_a_name_only_where_the_documents_agree(run_all):
         assert part.theme_count == 5 and len(part.waiting) == 2
     assert set(run_all(k=6, names=names).theme_names) == set(names.values())
     assert run_all(k=3).steps[-1].kept is None
+
+
+def test_ids_that_were_typed_before_the_file_was_sorted_mean_the_same_documents(run_all, tmp_path):
+    first = run_all(leave_out=list(range(1, 100))).network.whole.records["keywords"]
+    pd.read_csv(tmp_path / "a.csv").sort_values("keywords").to_csv(tmp_path / "a.csv", index=False)
+    for more in ({}, {"k": 3, "drop": "all0"}):
+        part = run_all(leave_out=list(range(1, 100)), **more)
+        assert sorted(part.network.whole.records["keywords"]) == sorted(first)
+    assert part.theme_count == 3 and [step.call for step in part.steps].count("detect") == 1
 
 
 def test_options_beside_saved_steps_come_after_them(run_all, tmp_path):

@@ -10,8 +10,7 @@ from conftest import ROOT
 
 import cdwork as cd
 from cdwork.cli import main
-from cdwork.methods import registry
-from cdwork.methods.registry import METHODS, prepared
+from cdwork.methods.registry import METHODS
 
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
 
@@ -26,6 +25,8 @@ def check_result(result, code):
         assert (Path(folder[1]) / "report.docx").stat().st_size, code
     elif code.startswith("cd.save("):
         assert result and all(path.stat().st_size for path in result), code
+    elif ".keep(" in code:
+        assert cd.studies(), code
     elif isinstance(result, cd.Partition):
         assert result.theme_count >= 1, code
     else:
@@ -36,7 +37,7 @@ def check_result(result, code):
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("cdwork.methods.registry.METHODS", dict(METHODS))  # one example registers a method
+    known = set(METHODS)  # some examples register a method
     shutil.copytree(ROOT / "data/raw", "data/raw")
     papers = {"题名": list("一二三"), "年": 2020, "关键词": ["中国;经济;宾馆", "经济;酒店;研究", "酒店;旅游"]}
     pd.DataFrame(papers).to_excel("cnki.xlsx", index=False)
@@ -51,8 +52,9 @@ def test_examples_run(page, tmp_path, monkeypatch):
                 exec(ast.unparse(statement), names)
             for target in getattr(statement, "targets", ()):
                 check_result(eval(ast.unparse(target), names), ast.unparse(statement))
-    for method in registry.METHODS.keys() - METHODS.keys():
-        assert registry.METHODS[method].run(prepared(cd.network(cd.read(cd.sample()))), 0).labels.max() > 0
+    for method in METHODS.keys() - known:
+        assert cd.detect(cd.read(cd.sample("papers")), method).theme_count > 1
+        del METHODS[method]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

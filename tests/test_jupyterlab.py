@@ -168,7 +168,7 @@ def test_the_workbench_from_an_upload_to_a_report(home, lab, tmp_path):
     upload("坏.xlsx", b"not a workbook")
     expect(fault).to_contain_text("坏.xlsx 的扩展名是工作簿", timeout=WAIT)
     # Past the 10 MB at which Jupyter's server would drop the message.
-    upload("文献.csv", cd.sample("papers")[0].read_bytes() + b"\n" * 11_000_000)
+    upload("文献.csv", cd.sample("papers")[0].read_bytes() + (b" " * 100_000 + b"\n") * 110)
     expect(status).to_contain_text("600 篇文献 · 5 个主题", timeout=WAIT)
     expect(fault).to_have_count(0)
     expect(page.frame_locator(".cd-right iframe").locator("#themes label")).to_have_count(5)

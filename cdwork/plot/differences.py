@@ -113,7 +113,7 @@ def distinctive(data: Corpus | Network | Partition, *, by: str, top: Count = 12,
     by : str
         What divides the documents into groups, as in `cdwork.crosstab`.
     top : int, default 12
-        The most words to draw for a group. They are taken from its 20 most distinctive.
+        The most words to draw for a group.
     lang : {"zh", "en"}, optional
         The figure's language. By default it is that of the words.
 
@@ -130,7 +130,7 @@ def distinctive(data: Corpus | Network | Partition, *, by: str, top: Count = 12,
     >>> cd.plot.distinctive(corpus, by="region").table.query("group == 'south'")["word"].tolist()
     ['bowl', 'rice']
     """
-    table, labels = group_tables.distinctive(data, by=by), group_tables.groups_of(data, by).labels
+    table, labels = group_tables.distinctive(data, by=by, top=max(top, 20)), group_tables.groups_of(data, by).labels
     lang = lang or language_of(table["word"].tolist())
     shown = table[table["p_value"] <= ALPHA].groupby("group", sort=False).head(top)
     lists = {name: rows for name in labels if len(rows := shown[shown["group"] == name])}

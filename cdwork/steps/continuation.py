@@ -29,8 +29,8 @@ def choices(steps: Sequence[Step]) -> set[Choice]:
 
 
 def continues(earlier: Sequence[Step], asked: Sequence[Step]) -> bool:
-    """Whether what is asked repeats a name or a revision of the earlier steps."""
-    return any(call == "revise" for call, _, _ in choices(earlier) & choices(asked))
+    """Whether what is asked repeats a name, a revision or an exclusion of the earlier steps."""
+    return any(call == "revise" or option == "leave_out" for call, option, _ in choices(earlier) & choices(asked))
 
 
 def continued(earlier: Sequence[Step], asked: Sequence[Step]) -> list[Step]:

@@ -7,7 +7,7 @@ from cdwork.workspace.parameters import checked_options
 
 
 class NotebookSettings(Settings):
-    """Where they repeat a name or a revision of the report in their folder, `cdwork.run` continues that report."""
+    """Where they repeat a name, revision or exclusion of the report in their folder, `cdwork.run` continues it."""
 
     @property
     def revising(self) -> dict[str, Any]:

@@ -22,15 +22,11 @@ def plan(settings: Settings) -> list[Step]:
     `steps` come after the flat options, unless they find themes themselves. They are then a whole analysis, and any
     flat options are further steps on it.
     """
-    reading, building, revising = settings.reading, settings.building, settings.changed("revising")
+    reading, building = settings.reading, settings.building
     first = {name: reading.pop(name) for name in FIRST_EDITS if name in reading}
     last = {name: building.pop(name) for name in LAST_EDITS if name in building}
     edits = [each for each in (first, *further_edits(reading.pop("edits", None)), last) if each]
-    further = further_revisions(revising.pop("revisions", None))
-    revisions = [Step("revise", each) for each in (revising, *further) if each]
-    listed = list(
-        map(Step.of, settings.steps if isinstance(settings.steps, list | tuple) else filter(None, [settings.steps]))
-    )
+    revisions, listed = revisions_of(settings), listed_steps(settings)
     read = listed.pop(0) if listed and listed[0].call == "read" else Step("read")
     read = with_options(read, {**reading, "input": settings.input})
     if last_detection(listed) is None:
@@ -42,6 +38,18 @@ def plan(settings: Settings) -> list[Step]:
     steps = with_network(steps, building)
     # To keep only the commonest words is to ask for their themes.
     return [*with_detection(steps, settings.detecting, again=bool(last)), *revisions]
+
+
+def revisions_of(settings: Settings) -> list[Step]:
+    first = settings.changed("revising")
+    further = further_revisions(first.pop("revisions", None))
+    return [Step("revise", options) for options in (first, *further) if options]
+
+
+def listed_steps(settings: Settings) -> list[Step]:
+    """One step stands for a list of one."""
+    given = settings.steps or ()
+    return list(map(Step.of, given if isinstance(given, list | tuple) else [given]))
 
 
 def with_options(step: Step, changes: Mapping[str, Any]) -> Step:
@@ -119,4 +127,5 @@ def shorthand(steps: Sequence[Step]) -> dict[str, Any]:
 
 def _flat_place(step: Step) -> int | None:
     name = next(iter(step.options), "drop").replace("synonyms", "drop") if step.call == "edit" else step.call
-    return FLAT_ORDER.index(name) if name in FLAT_ORDER and step.kept is None else None
+    remembers = step.kept is not None or "leave_out" in step.typed
+    return FLAT_ORDER.index(name) if name in FLAT_ORDER and not remembers else None

@@ -10,7 +10,7 @@ from cdwork.options import checked
 from cdwork.settings import Settings
 from cdwork.steps.continuation import continued, continues
 from cdwork.steps.notebook_settings import NotebookSettings
-from cdwork.steps.plan import plan, with_options
+from cdwork.steps.plan import listed_steps, plan, revisions_of, with_options
 from cdwork.steps.read import Input
 from cdwork.steps.runner import Runner
 from cdwork.steps.version2.report import reported_steps
@@ -73,13 +73,12 @@ def _further(part: Partition, settings: Settings) -> Partition:
             f"主题已经划分完毕，不能再设置 {listing(late, separator='、')}。"
             "请先对它们使用 cdwork.edit 或 cdwork.detect。",
         )
-    further = [step for step in plan(settings) if step.call not in ("read", "network", "detect")]
-    return Runner().run(further, part)
+    return Runner().run([*revisions_of(settings), *listed_steps(settings)], part)
 
 
 def continuing(settings: Settings) -> list[Step] | None:
     """The steps of a notebook that carries on from its last report, or None if it starts afresh."""
-    if not isinstance(settings, NotebookSettings) or not settings.changed("revising"):
+    if not isinstance(settings, NotebookSettings) or not (settings.changed("revising") or settings.leave_out):
         return None
     asked, folder = plan(settings), destination(workspace.output_folder(settings.output_dir))
     if sum(step.call == "detect" for step in asked) > 1 or any(step.kept for step in asked):

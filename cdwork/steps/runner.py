@@ -18,6 +18,12 @@ from cdwork.model.kept_themes import fingerprint
 from cdwork.steps.plan import are_kept
 from cdwork.steps.read import read
 
+KEPT_PARTS = {
+    "network": {"words"},
+    "detect": {"method", "themes", "data", "size", "account"},
+    "assign": {"themes", "size", "account", "fit"},
+}
+
 
 class Runner:
     """Takes steps, and remembers what each gave, so that after a change only those from there on are taken again."""
@@ -45,6 +51,11 @@ class Runner:
 
 def taken(data: Any, step: Step) -> Any:
     """What one step makes of the result before it."""
+    if step.kept is not None and not KEPT_PARTS.get(step.call, set()) <= step.kept.keys():
+        raise InputError(
+            f"What the step {step.call} has kept is incomplete. Put the file back as it was, or delete that part.",
+            f"{step.call} 这一步保留的内容不完整。请把文件恢复原样，或删除其中的 kept 部分。",
+        )
     options = _with_word_files(step)
     if isinstance(data, Partition) and step.call in ("detect", "revise") and step.kept is None:
         data = with_newcomers_placed(data)  # so that they have their part in what is worked out now
@@ -83,7 +94,11 @@ def _read(options: dict[str, Any]) -> Any:
 
 def _if_current(step: Step, data: Any) -> Step:
     """Themes of which nothing has been made are kept only for as long as their data stay the same."""
-    return step if step.kept is None or step.kept["data"] == fingerprint(as_network(data)) else replace(step, kept=None)
+    return (
+        step
+        if step.kept is None or step.kept.get("data") == fingerprint(as_network(data))
+        else replace(step, kept=None)
+    )
 
 
 def _with_typed(data: Any, step: Step) -> Any:
