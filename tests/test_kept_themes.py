@@ -267,3 +267,12 @@ def test_waiting_names_are_on_the_page_and_not_in_word(file, tmp_path):
     name = part.waiting[0].name
     assert f"“{name}” waits to be placed" in page_text(tmp_path)[:2000]
     assert not [each for each in docx.Document(tmp_path / "report.docx").paragraphs if name in each.text]
+
+
+def test_a_report_with_every_theme_named_and_few_records_left(tmp_path):
+    table = papers().assign(institutions=[None] * 359 + ["A University"])
+    table.loc[:1, ["keywords", "authors"]] = [["odd; one", "Alone, B"], ["out; there", "Alone, B"]]
+    part = cd.edit(all_named(cd.detect(cd.read(table))), where={"title": {"not": "paper 359"}})
+    report = cd.Report(part, output_dir=tmp_path, runs=0, shuffles=0, compare=False)
+    report.save()
+    assert "authors" in report._results.tables and "institutions" not in report._results.tables

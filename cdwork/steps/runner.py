@@ -34,7 +34,7 @@ class Runner:
 
     def run(self, steps: Sequence[Step], start: Any = None) -> Partition:
         """The partition that the steps give. The first reads the input, unless there is a result to `start` from."""
-        data, self.results = start, []
+        data, self.results, steps = start, [], _without_unused_themes(steps)
         for place, step in enumerate(steps):
             still_open = step.call == "detect" and not are_kept(steps)
             state = step.written(), still_open, [*_stamps(step)]
@@ -47,6 +47,15 @@ class Runner:
                 "These steps find no themes. End them with detect.", "这些步骤没有划分主题，请在最后加上 detect。"
             )
         return with_newcomers_placed(data)
+
+
+def _without_unused_themes(steps: Sequence[Step]) -> list[Step]:
+    """First themes that were at once found again leave no trace."""
+    rest = list(steps)
+    first = next((place for place, step in enumerate(rest) if step.call == "detect"), len(rest))
+    while [step.call for step in rest[first : first + 2]] == ["detect", "detect"]:
+        del rest[first]
+    return rest
 
 
 def taken(data: Any, step: Step) -> Any:

@@ -3,10 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from cdwork.messages import Text, said
+import numpy as np
+
+from cdwork.messages import InputError, Text, said
 from cdwork.model import Partition, Step
 from cdwork.model.steps import plain
 from cdwork.steps.plan import with_options
+from cdwork.steps.runner import Runner
 from cdwork.workspace.study import Study
 
 FROM_THE_STUDY = Text(
@@ -17,11 +20,23 @@ FROM_THE_STUDY = Text(
 
 def code_of(study: Study, part: Partition) -> str:
     """The calls that give this partition or, where only its kept themes can, the call that opens its study."""
-    if any(step.call == "assign" or step.skipped or step.outdated for step in part.steps):
+    if not _follows_from_calls(part):
         opening = f"study = cd.Study({study.name!r})\npart = cd.run(study)\ncd.Report(study).save()"
         return f"import cdwork as cd\n\n# {said(FROM_THE_STUDY)}\n{opening}"
     inputs = [path.relative_to(study.workspace).as_posix() for path in study.inputs]
     return python_code([with_options(part.steps[0], {"input": inputs}), *part.steps[1:]], study.state.report)
+
+
+def _follows_from_calls(part: Partition) -> bool:
+    """Whether the calls give the same themes with nothing kept. Only taking them can tell."""
+    if any(step.call == "assign" or step.skipped or step.outdated for step in part.steps):
+        return False
+    try:
+        again = Runner().run([Step(step.call, step.options) for step in part.steps])
+    except InputError:
+        return False
+    documents_agree = part.network.document_count is None or np.array_equal(again.document_themes, part.document_themes)
+    return again.labels.equals(part.labels) and documents_agree
 
 
 def python_code(steps: Sequence[Step], report: Mapping[str, Any]) -> str:

@@ -130,7 +130,11 @@ def coauthors(data: Corpus | Network | Partition, *, of: Literal["authors", "ins
 
 
 def has_names(corpus: Corpus, role: str) -> bool:
-    return corpus.record_table is not None and role in corpus.record_table and corpus.record_table[role].dtype == object
+    """A filter may have left only records that name nobody."""
+    column = None if corpus.record_table is None else corpus.record_table.get(role)
+    if column is None or column.dtype != object:
+        return False
+    return any(not NOBODY.fullmatch(masked(name)) for cell in column.dropna() for name in cell.split(JOINT))
 
 
 def _names(corpus: Corpus, role: Role) -> Corpus:

@@ -39,7 +39,7 @@ def leaders(results: Results) -> Iterator[Block]:
 def _leading(results: Results, role: Role) -> Iterator[Block]:
     rows, who = results.tables[role], ROLES[role]
     shown, about = rows.head(LISTED).set_index("name"), results.changes.leaders[role]
-    themes = [None if name is None else theme_name(results, name) for name in shown["theme"]]
+    themes = [None if pd.isna(name) else theme_name(results, name) for name in shown["theme"]]
     cells = pd.DataFrame({"count": shown["documents"], "main": np.array(themes, dtype=object), "share": shown["share"]})
     each = "位" if role == "authors" else "个"
     most = [(name, f"{count:,}") for name, count in shown["documents"].head(3).items()]
