@@ -153,7 +153,7 @@ def _few_words(corpus: Corpus) -> tuple[Corpus, TopicModel | None]:
         return corpus.top(DEFAULT_TOP), None
     with one_thread():
         labels = learnt(model, seed=0)
-    return model.drawn(model.to_draw(labels, model.words(labels, labels.max() + 1))), model
+    return model.drawn(model.to_draw(labels, model.words(labels, max(labels.max() + 1, 1)))), model
 
 
 def _build(data: Corpus | Network, measure: str, prune: str | None, level: float | None) -> Network:
